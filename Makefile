@@ -1,0 +1,38 @@
+PYTHON ?= python3
+ifeq ($(OS),Windows_NT)
+BIN := .venv/Scripts
+else
+BIN := .venv/bin
+endif
+
+unexport PYTHONDONTWRITEBYTECODE  # the tests start aet hundreds of times
+
+.PHONY: test lint demo bench test-npm docs
+
+test: .venv/.ready
+	$(BIN)/pytest -q -n auto
+
+lint: .venv/.ready
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/aet doctor --strict
+
+demo: .venv/.ready
+	@$(BIN)/python scripts/demo.py
+
+bench: .venv/.ready
+	$(BIN)/python -m benchmarks $(ONLY)
+
+test-npm: .venv/.ready
+	npm install --silent --prefix .cache/npm-tool @wnlen/agent-execution-template@0.8.25
+	$(BIN)/pytest -q -m npm
+
+docs: .venv/.ready
+	$(BIN)/python scripts/command_reference.py
+
+.venv/.ready: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[dev]"
+	touch $@

@@ -1,0 +1,25 @@
+from aet.cli.changes import report_plan
+from aet.cli.chat import say_chat_command
+from aet.cli.commands.install import force_option
+from aet.cli.framework import command, dry_run_option
+from aet.cli.session import Session
+from aet.messages import cli_install as msg
+from aet.plan import carry_out
+from aet.refresh import plan_refresh
+
+
+@dry_run_option
+@force_option
+def _refresh(session: Session, dry_run: bool, force: bool) -> None:
+    plan = carry_out(lambda: plan_refresh(session.root, session.chosen_lang, force), dry_run)
+    keys = report_plan(session, plan, dry_run, listing=False)
+    if not dry_run:
+        session.say(msg.REFRESHED(backup=plan.backup), "green")
+        session.say(msg.IMPORTED(imports=plan.imports) if plan.imports else msg.NOTHING_IMPORTED)
+        if plan.imports:
+            say_chat_command(session, "reconcile")
+    session.conclude(plan.findings, backup=plan.backup, imports=plan.imports, **keys)
+
+
+refresh = command("refresh", msg.HELP_REFRESH)(_refresh)
+improve_context = command("improve-context", msg.HELP_IMPROVE_CONTEXT)(_refresh)

@@ -1,0 +1,114 @@
+"""Click, taught two languages, with the options and the error boundary that every command shares."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from aet.cli.session import Session
+from aet.errors import Refusal
+from aet.messages import cli as msg
+from aet.messages.files import SYSTEM_ERROR
+from aet.text import LANGUAGES, Text
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+
+def session_of(context: click.Context) -> Session:
+    return context.ensure_object(Session)
+
+
+class Option(click.Option):
+    def __init__(self, *arguments: Any, text: Text, **settings: Any) -> None:
+        super().__init__(*arguments, **settings)
+        self.text = text
+        self.help = text.say("en")
+
+
+def option(*names: str, text: Text, **settings: Any) -> Decorator:
+    return click.option(*names, cls=Option, text=text, **settings)
+
+
+def flag(*names: str, text: Text) -> Decorator:
+    return option(*names, text=text, is_flag=True)
+
+
+def session_option(attribute: str, *names: str, text: Text, **settings: Any) -> Option:
+    def remember(context: click.Context, _: click.Parameter, value: object) -> None:
+        if value:
+            setattr(session_of(context), attribute, value)
+
+    # Eager, so that help and usage errors are already in the right language.
+    return Option(names, text=text, expose_value=False, is_eager=True, callback=remember, **settings)
+
+
+def shared_options() -> list[click.Parameter]:
+    def show_help(context: click.Context, _: click.Parameter, wanted: bool) -> None:
+        if wanted and not context.resilient_parsing:
+            click.echo(context.get_help())
+            context.exit()
+
+    folder = click.Path(exists=True, file_okay=False)
+    languages = click.Choice(LANGUAGES, case_sensitive=False)
+    return [
+        session_option("chosen_lang", "-l", "--lang", text=msg.OPTION_LANG, type=languages),
+        session_option("directory", "-C", text=msg.OPTION_DIRECTORY, type=folder, metavar="DIR"),
+        session_option("verbose", "--verbose", text=msg.OPTION_VERBOSE, is_flag=True),
+        Option(["-h", "--help"], text=msg.OPTION_HELP, is_flag=True, expose_value=False, callback=show_help),
+    ]
+
+
+class Command(click.Command):
+    def __init__(self, *arguments: Any, text: Text, **settings: Any) -> None:
+        super().__init__(*arguments, **settings)
+        self.add_help_option = False
+        self.text = text
+        self.help = text.say("en")
+        self.params += shared_options()
+
+    def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        lang = session_of(ctx).language()
+        formatter.write(f"{self.usage(ctx, lang)}\n\n{self.text.say(lang)}\n")
+        for title, rows in self.help_sections(ctx, lang):
+            with formatter.section(title.say(lang)):
+                formatter.write_dl(rows)
+
+    def usage(self, context: click.Context, lang: str) -> str:
+        return msg.USAGE(usage=" ".join([context.command_path, *self.collect_usage_pieces(context)])).say(lang)
+
+    def help_sections(self, context: click.Context, lang: str) -> list[tuple[Text, list[tuple[str, str]]]]:
+        options = [parameter for parameter in self.params if isinstance(parameter, Option)]
+        rows = [(record[0], each.text.say(lang)) for each in options if (record := each.get_help_record(context))]
+        return [(msg.OPTIONS, rows)]
+
+
+def command(name: str, text: Text, json: bool = True) -> Callable[[Callable[..., None]], Command]:
+    """The function gets the session first, then its own options."""
+
+    def decorate(function: Callable[..., None]) -> Command:
+        def guarded(**options: Any) -> None:
+            context = click.get_current_context()
+            session = session_of(context)
+            session.command = name
+            try:
+                try:
+                    function(session, **options)
+                except BrokenPipeError:
+                    raise
+                except OSError as error:
+                    raise Refusal(SYSTEM_ERROR.error(error.filename, cause=error.strerror or error)) from error
+            except Refusal as refusal:
+                session.show_findings(refusal.findings, to_stderr=True)
+                session.conclude(refusal.findings, ok=False)
+            context.exit(0 if session.ok else 1)
+
+        parameters = list(reversed(getattr(function, "__click_params__", [])))
+        if json:
+            parameters.append(session_option("as_json", "--json", text=msg.OPTION_JSON, is_flag=True))
+        return Command(name, text=text, callback=guarded, params=parameters)
+
+    return decorate
+
+
+dry_run_option = flag("--dry-run", text=msg.OPTION_DRY_RUN)
+strict_option = flag("--strict", text=msg.OPTION_STRICT)

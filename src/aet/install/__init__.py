@@ -1,0 +1,1 @@
+"""Plans and checks what init, update and uninstall put into a repository."""

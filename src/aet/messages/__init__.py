@@ -1,0 +1,1 @@
+"""Everything that a person reads, in English and Chinese side by side. One module for each topic."""

@@ -1,0 +1,40 @@
+"""Words that every command shares."""
+
+from aet.text import Text
+
+ABOUT = Text(
+    "Agent Execution Template: a task protocol for coding agents, and the checks behind it.",
+    "Agent Execution Template：给编程 Agent 的任务协议，以及配套的检查。",
+)
+USAGE = Text("Usage: {usage}", "用法：{usage}")
+OPTIONS = Text("Options", "选项")
+COMMANDS = Text("Commands", "命令")
+OPTION_LANG = Text("Language of messages, and of any files installed.", "消息及所装文件的语言。")
+OPTION_DIRECTORY = Text("Run as if started in DIR.", "在 DIR 目录下运行。")
+OPTION_VERBOSE = Text("Explain more.", "输出更多说明。")
+OPTION_HELP = Text("Show this help.", "显示本帮助。")
+OPTION_VERSION = Text("Show the version.", "显示版本。")
+OPTION_JSON = Text("Print one JSON object, and nothing else.", "只输出一个 JSON 对象。")
+OPTION_DRY_RUN = Text("Show what would change, and write nothing.", "只显示将要发生的改动，不写入。")
+OPTION_STRICT = Text("Fail on warnings too.", "有警告也算失败。")
+
+USAGE_ERROR = Text("error: {cause}\nSee `{command} --help`.", "错误：{cause}\n用法见 `{command} --help`。")
+NO_SUCH_COMMAND = Text("There is no command `{name}`.{hint}", "没有 `{name}` 这个命令。{hint}")
+NO_SUCH_OPTION = Text("There is no option `{name}`.{hint}", "没有 `{name}` 这个选项。{hint}")
+DID_YOU_MEAN = Text(" Did you mean `{name}`?", "你要找的是 `{name}` 吗？")
+MISSING_ARGUMENT = Text("{name} is missing.", "缺少 {name}。")
+BAD_CHOICE = Text("`{name}` must be one of: {choices}.", "`{name}` 的可选值：{choices}。")
+INTERRUPTED = Text("Interrupted.", "已中断。")
+
+SEVERITIES = {
+    "error": Text("error:", "错误:"),
+    "warning": Text("warning:", "警告:"),
+    "notice": Text("notice:", "提示:"),
+}
+FIX = Text("fix: {fix}", "办法：{fix}")
+
+ACTIONS = {"created": Text("create", "新建"), "modified": Text("change", "修改"), "deleted": Text("delete", "删除")}
+CHANGE = Text("{action}  {path}", "{action}  {path}")
+BACKED_UP = Text("Your edited {path} is saved as {backup}", "你改过的 {path} 已备份为 {backup}")
+WOULD_BACK_UP = Text("Your edited {path} would be saved as {backup}", "你改过的 {path} 将备份为 {backup}")
+DRY_RUN = Text("Nothing was written.", "没有写入任何内容。")

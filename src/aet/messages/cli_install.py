@@ -1,0 +1,47 @@
+"""What init, update, uninstall and refresh say."""
+
+from aet.findings import Problem
+from aet.text import Text
+
+HELP_INIT = Text(
+    "Install the protocol, and add any missing project files.\nExisting files in ai/project are never changed.",
+    "安装协议，并补齐缺失的项目文件。\n绝不改动 ai/project 里已有的文件。",
+)
+HELP_UPDATE = Text(
+    "Upgrade the protocol to this tool's version.\nNothing in ai/project is touched; files that you edited are backed up.",
+    "把协议升级到本工具的版本。\n不碰 ai/project；你改过的文件会先备份。",
+)
+HELP_UNINSTALL = Text("Remove what aet installed, and keep ai/project.", "移除 aet 安装的内容，保留 ai/project。")
+HELP_REFRESH = Text(
+    "Back up the project context and start it afresh.\nThe old context goes to the inbox, for your agent to reconcile.",
+    "备份项目上下文，然后重新开始。\n旧的上下文会放进 inbox，交给 Agent 整合。",
+)
+HELP_IMPROVE_CONTEXT = Text("Another name for refresh.", "refresh 的别名。")
+OPTION_FORCE = Text("Go on even if the install is newer than this tool.", "即使已安装的版本比本工具新，也继续。")
+OPTION_DIFF = Text("Show what would change as a diff, and write nothing.", "以 diff 形式显示将要发生的改动，不写入。")
+OPTION_CHECK = Text("Exit 1 if anything would change, and write nothing.", "有任何改动就以退出码 1 结束，不写入。")
+
+INSTALLED = Text("Installed the protocol ({version}, English) in {root}", "已在 {root} 安装协议（{version}，中文）")
+UPDATED = Text(
+    "The protocol is now at {version}. ai/project was not touched.", "协议已更新到 {version}，ai/project 未作改动。"
+)
+UP_TO_DATE = Text("The protocol is up to date ({version}).", "协议已是最新（{version}）。")
+FIRST_STEP = Text("Next, have your agent describe the project.", "下一步，让 Agent 梳理项目。")
+UNINSTALLED = Text("Removed the protocol. Your ai/project is still there.", "协议已移除，你的 ai/project 仍在原处。")
+REFRESHED = Text(
+    "Started a fresh context. The old one is backed up in {backup}, which git ignores.",
+    "上下文已重建。旧的备份在 {backup}，该目录已被 git 忽略。",
+)
+IMPORTED = Text(
+    "Next, have your agent merge what still holds from {imports}.", "下一步，让 Agent 从 {imports} 整合仍然成立的内容。"
+)
+NOTHING_IMPORTED = Text(
+    "It held only starters, so nothing was imported. `aet next` says what to do.",
+    "其中只有初始文件，所以没有导入任何内容。接下来做什么见 `aet next`。",
+)
+
+OUT_OF_DATE = Problem(
+    "update-needed",
+    en=("The install differs from what this tool would write.", "Run `aet update`."),
+    zh=("当前安装与本工具将写入的内容不一致。", "请运行 `aet update`。"),
+)

@@ -1,0 +1,75 @@
+from aet.findings import Problem
+
+UNREADABLE = Problem(
+    "file-unreadable",
+    en=("It cannot be read: {cause}.", "Check its permissions, and that no link on its path is broken."),
+    zh=("无法读取：{cause}。", "请检查权限，并确认路径上没有失效的链接。"),
+)
+WRITE_FAILED = Problem(
+    "write-failed",
+    en=("It could not be written: {cause}.", "Free some space or correct the permissions, then run the command again."),
+    zh=("写入失败：{cause}。", "请腾出磁盘空间或修正权限，然后重新运行命令。"),
+)
+NOT_UTF8 = Problem(
+    "file-not-utf8",
+    en=("It is not UTF-8 text.", "Save it as UTF-8, which is what agents read."),
+    zh=("不是 UTF-8 文本。", "请另存为 UTF-8，Agent 按这种编码读取文件。"),
+)
+NOT_A_FILE = Problem(
+    "path-in-the-way",
+    en=("A regular file is needed here, and this is something else.", "Rename or move it."),
+    zh=("这里需要一个普通文件，但它不是。", "请把它改名或移走。"),
+)
+NOT_A_FOLDER = Problem(
+    "path-in-the-way",
+    en=("A folder is needed here, and this is a file.", "Rename or move it."),
+    zh=("这里需要一个目录，但它是文件。", "请把它改名或移走。"),
+)
+TOO_LARGE = Problem(
+    "file-too-large",
+    en=("It is over the limit of {limit}.", "Move the bulk of it to another file."),
+    zh=("超过了 {limit} 的上限。", "请把大段内容移到别的文件。"),
+)
+LINKED = Problem(
+    "path-linked",
+    en=("It is a link, and aet does not write through it.", "Replace the link with a real copy of what it points to."),
+    zh=("这是一个链接，aet 不会透过它写入。", "请用它所指内容的真实副本替换这个链接。"),
+)
+OUTSIDE = Problem(
+    "path-linked",
+    en=(
+        "A link leads to this place outside the project, where aet does not write.",
+        "Replace the link with a real copy of what it points to.",
+    ),
+    zh=("有链接指向项目之外的这个位置，aet 不会写到那里。", "请用它所指内容的真实副本替换那个链接。"),
+)
+READ_ONLY = Problem(
+    "file-read-only",
+    en=("It is read-only.", "Make it writable, then run the command again."),
+    zh=("它是只读的。", "请加上写权限，然后重新运行命令。"),
+)
+CHANGED_MEANWHILE = Problem(
+    "file-changed-meanwhile",
+    en=("Another program changed it while aet was working.", "Run the command again."),
+    zh=("aet 运行期间，另一个程序修改了它。", "请重新运行命令。"),
+)
+BUSY = Problem(
+    "busy",
+    en=("Another aet command is writing to this project.", "Wait for it to end, then try again."),
+    zh=("另一条 aet 命令正在写入这个项目。", "请等它结束后再试。"),
+)
+GIT_MISSING = Problem(
+    "git-failed",
+    en=("git could not be started: {cause}.", "Install git and put it on PATH."),
+    zh=("无法启动 git：{cause}。", "请安装 git 并加入 PATH。"),
+)
+GIT_FAILED = Problem(
+    "git-failed",
+    en=("git failed: {cause}", "Do what git says, until `git status` works here."),
+    zh=("git 执行失败：{cause}", "请按 git 的提示处理，直到在这里能正常运行 `git status`。"),
+)
+SYSTEM_ERROR = Problem(
+    "system-error",
+    en=("The system refused an operation: {cause}.", "Correct that, then run the command again."),
+    zh=("系统拒绝了一项操作：{cause}。", "请排除这个问题，然后重新运行命令。"),
+)

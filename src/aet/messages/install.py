@@ -1,0 +1,157 @@
+from aet.findings import Problem
+
+NOT_INSTALLED = Problem(
+    "not-installed",
+    en=("The protocol is not installed here.", "Run `aet init` at the top of your repository."),
+    zh=("这里还没有安装协议。", "请在仓库根目录运行 `aet init`。"),
+)
+INSTALL_ABOVE = Problem(
+    "install-above",
+    en=(
+        "There is already an install above this folder, in {above}.",
+        "Use that one, or add `--force` to make a second, separate install here.",
+    ),
+    zh=("上级目录 {above} 里已经安装过了。", "请直接使用它；确实要在这里另装一份，请加 `--force`。"),
+)
+NOT_AT_TOP = Problem(
+    "install-in-subfolder",
+    en=(
+        "This is a subfolder of the repository {top}.",
+        "Start your agent in this folder. If you meant the whole repository, run `aet uninstall`, delete ai/ here, and run `aet init` at the top.",
+    ),
+    zh=(
+        "这里是仓库 {top} 的子目录。",
+        "请在这个目录里启动 Agent。如果本想装给整个仓库，请运行 `aet uninstall`，删掉这里的 ai/，再到根目录运行 `aet init`。",
+    ),
+)
+INSTALL_NEWER = Problem(
+    "install-newer",
+    en=(
+        "The install is version {installed}, newer than this tool ({tool}).",
+        "Upgrade the tool, or add `--force` to go on with the older version.",
+    ),
+    zh=("已安装的版本是 {installed}，比本工具（{tool}）新。", "请升级工具；确实要用旧版本继续，请加 `--force`。"),
+)
+TOOL_OLDER = Problem(
+    "tool-older",
+    en=(
+        "The install is version {installed}, newer than this tool ({tool}).",
+        "Upgrade agent-execution-template to {installed}.",
+    ),
+    zh=("已安装的版本是 {installed}，比本工具（{tool}）新。", "请把 agent-execution-template 升级到 {installed}。"),
+)
+TOOL_NEWER = Problem(
+    "update-available",
+    en=("The install is version {installed}; this tool has {tool}.", "Run `aet update`."),
+    zh=("已安装的版本是 {installed}，本工具带有 {tool}。", "请运行 `aet update`。"),
+)
+FOREIGN_FOLDER = Problem(
+    "path-in-the-way",
+    en=("This folder holds files that aet did not install.", "Rename or move it, then run `aet init` again."),
+    zh=("这个目录里有不是 aet 安装的文件。", "请把它改名或移走，再运行 `aet init`。"),
+)
+FOREIGN_FILE = Problem(
+    "path-in-the-way",
+    en=(
+        "This file has the name of the aet command, but aet did not install it.",
+        "Rename or move it, then run the command again.",
+    ),
+    zh=("这个文件与 aet 的命令同名，但不是 aet 安装的。", "请把它改名或移走，然后重新运行命令。"),
+)
+ENTRY_OUTSIDE = Problem(
+    "path-linked",
+    en=(
+        "It is a link to a file outside the project, where aet does not write.",
+        "Replace the link with a real copy of that file.",
+    ),
+    zh=("它链接到项目之外的文件，aet 不会写到那里。", "请用那个文件的真实副本替换这个链接。"),
+)
+MARKERS_BROKEN = Problem(
+    "block-broken",
+    en=(
+        "The agent-execution-template markers are not one start followed by one end (marker @ line: {markers}).",
+        "Delete those marker lines and the protocol's text between them, keep your own text, then run the command again.",
+    ),
+    zh=(
+        "agent-execution-template 标记应当是先一个 start、后一个 end（标记 @ 行号：{markers}）。",
+        "请删掉这些标记行和其间的协议文字，保留你自己的内容，然后重新运行命令。",
+    ),
+)
+BLOCK_CONFLICT = Problem(
+    "merge-conflict",
+    en=(
+        "A merge conflict on lines {first} to {last} runs across the managed block.",
+        "Resolve the conflict, then run `aet update`.",
+    ),
+    zh=("第 {first} 到 {last} 行的合并冲突涉及托管区块。", "请先解决冲突，再运行 `aet update`。"),
+)
+BLOCK_MISSING = Problem(
+    "block-missing",
+    en=("It has no managed block, so agents that read it will not find the protocol.", "Run `aet update`."),
+    zh=("其中没有托管区块，读它的 Agent 找不到协议。", "请运行 `aet update`。"),
+)
+BLOCK_TOO_LOW = Problem(
+    "block-too-low",
+    en=(
+        "The managed block is not within the first 32 KiB, where Codex stops reading.",
+        "Run `aet update`, which moves it to the top.",
+    ),
+    zh=("托管区块不在前 32 KiB 之内，Codex 读不到那里。", "请运行 `aet update`，它会把区块移到开头。"),
+)
+BLOCK_EDITED = Problem(
+    "block-edited",
+    en=("The managed block was edited.", "Move your notes outside it, then run `aet update`; it keeps a backup."),
+    zh=("托管区块被改动过。", "请把你的备注移到区块之外，再运行 `aet update`；它会保留备份。"),
+)
+MANIFEST_DAMAGED = Problem(
+    "manifest-damaged",
+    en=("It cannot be read as a manifest.", "Run `aet update`, which writes it anew."),
+    zh=("清单文件已损坏。", "请运行 `aet update` 重新生成。"),
+)
+INTERRUPTED = Problem(
+    "install-interrupted",
+    en=("An init, update or uninstall was interrupted.", "Run that command again."),
+    zh=("上一次 init、update 或 uninstall 中途被打断了。", "请重新运行那条命令。"),
+)
+MISSING = Problem(
+    "file-missing",
+    en=("It is missing.", "Run `aet update`."),
+    zh=("文件缺失。", "请运行 `aet update`。"),
+)
+STARTER_MISSING = Problem(
+    "file-missing",
+    en=("It is missing.", "Restore it from git, or run `aet init`, which adds only what is missing."),
+    zh=("文件缺失。", "请从 git 恢复，或运行 `aet init`，它只补缺失的文件。"),
+)
+WORD_INVALID = Problem(
+    "install-invalid",
+    en=("It is missing, or does not hold a valid value.", "Run `aet update`."),
+    zh=("文件缺失，或其中的值无效。", "请运行 `aet update`。"),
+)
+EDITED = Problem(
+    "template-edited",
+    en=(
+        "It differs from the file that was installed.",
+        "Put your own rules in ai/project or AGENTS.md, then run `aet update`; it keeps a backup.",
+    ),
+    zh=(
+        "它与安装时的文件不一致。",
+        "请把你自己的规则写到 ai/project 或 AGENTS.md，再运行 `aet update`；它会保留备份。",
+    ),
+)
+EMPTY = Problem(
+    "file-empty",
+    en=("It is empty.", "Fill it in, or delete it and run `aet init` for a fresh starter."),
+    zh=("文件是空的。", "请补上内容，或删掉它再运行 `aet init` 生成初始文件。"),
+)
+NPM_RUNTIME = Problem(
+    "runtime-not-yours",
+    en=(
+        "This is the npm tool's starter, which describes that tool's own project. Agents read it before every task.",
+        "Delete it and run `aet init` for a neutral one.",
+    ),
+    zh=(
+        "这是 npm 版工具的初始文件，写的是那个工具自己的项目，而 Agent 每次任务前都会读它。",
+        "请删掉它，再运行 `aet init` 生成一份空白的。",
+    ),
+)

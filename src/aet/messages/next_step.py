@@ -1,0 +1,36 @@
+from aet.text import Text
+
+REPAIR = Text("Some files need repair first.", "有文件需要先修复。")
+ACCEPTED = Text("An accepted proposal has not been applied: {files}", "有已接受的提案尚未应用：{files}")
+PROPOSED = Text(
+    "A proposal waits for your decision: {files}\nRead it. To reject it, tell your agent; to accept it:",
+    "有提案等你决定：{files}\n请先阅读。要否决就告诉 Agent；要接受的话：",
+)
+IDEAS = Text("Ideas wait to be weighed: {files}", "有想法等待评估：{files}")
+MATERIAL = Text("The inbox holds new material: {files}", "inbox 里有新资料：{files}")
+DRAFT = Text(
+    "The draft of {task} waits for you. Read ai/project/task.md, then confirm it.",
+    "任务 {task} 的草稿等你确认，请先阅读 ai/project/task.md。",
+)
+READY = Text("The task {task} is ready to run.", "任务 {task} 可以执行了。")
+BLOCKED = Text(
+    "The task {task} is blocked. Answer the open questions in ai/project/task.md.",
+    "任务 {task} 受阻，请回答 ai/project/task.md 里待定的问题。",
+)
+LAST_RUN = Text(
+    "The last run of {task} ended `{status}`; ai/project/result.md says why.",
+    "任务 {task} 上次执行的结果是 `{status}`，原因见 ai/project/result.md。",
+)
+UNDESCRIBED = Text("The project has not been described yet.", "还没有梳理过项目上下文。")
+NOTHING = Text(
+    "Nothing is waiting. To start a task, add your goal after this command.",
+    "没有待办事项。要开始新任务，在下面的命令后面写上目标。",
+)
+
+IN_CHAT = Text("In your agent's chat:  {spellings}", "在 Agent 的聊天框里输入：{spellings}")
+IN_SHELL = Text("In a terminal:  {command}", "在终端里运行：{command}")
+ELSEWHERE = Text("anywhere", "通用")
+RUNTIME_UPDATE = Text(
+    "A task proposed these changes to ai/project/runtime.md:", "有任务建议对 ai/project/runtime.md 做如下更新："
+)
+WHY = Text("Action: {action}. Based on: {paths}", "动作：{action}。依据：{paths}")

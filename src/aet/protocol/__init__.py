@@ -1,0 +1,1 @@
+"""Reads the files of an install. Nothing here writes."""

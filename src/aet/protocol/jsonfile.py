@@ -1,0 +1,95 @@
+"""JSON files: reading them within limits, and the one way that we write them."""
+
+import json
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from aet.errors import Refusal
+from aet.fs import Folder
+from aet.messages import json_files as msg
+
+MAX_DEPTH = 100
+
+
+class JsonFile(NamedTuple):
+    path: str
+    source: bytes
+    data: dict[str, Any]
+
+    def line(self, *key: str | int) -> int:
+        """The line of a value, or of its nearest parent if it is absent."""
+        text = self.source.decode(json.detect_encoding(self.source), "replace")
+        position = _skip(text, 0)
+        for part in key:
+            position = _child_at(text, position, part) or position
+        return text.count("\n", 0, position) + 1
+
+
+def read_json(root: Folder, path: str) -> JsonFile | None:
+    source = root.read(path)
+    return None if source is None else parse_json(path, source)
+
+
+def parse_json(path: str, source: bytes) -> JsonFile:
+    def without_duplicates(pairs: Sequence[tuple[str, Any]]) -> dict[str, Any]:
+        mapping = {}
+        for key, value in pairs:
+            if key in mapping:
+                raise Refusal(msg.DUPLICATE_KEY.error(path, key=key))
+            mapping[key] = value
+        return mapping
+
+    def no_constants(name: str) -> None:
+        raise ValueError(name)
+
+    try:
+        data = json.loads(source, object_pairs_hook=without_duplicates, parse_constant=no_constants)
+    except RecursionError:
+        raise Refusal(msg.TOO_DEEP.error(path, limit=MAX_DEPTH)) from None
+    except UnicodeDecodeError:
+        raise Refusal(msg.BAD_ENCODING.error(path)) from None
+    except ValueError as error:
+        problem = msg.CONFLICT if re.search(rb"^<{7} ", source, re.M) else msg.BROKEN
+        raise Refusal(problem.error(path, getattr(error, "lineno", None), cause=getattr(error, "msg", error))) from None
+    if not isinstance(data, dict):
+        raise Refusal(msg.NOT_AN_OBJECT.error(path, 1))
+    if source.count(b"[") + source.count(b"{") > MAX_DEPTH and _is_too_deep(data):
+        raise Refusal(msg.TOO_DEEP.error(path, limit=MAX_DEPTH))
+    return JsonFile(path, source, data)
+
+
+def dump_json(data: object) -> bytes:
+    # A file name that is not UTF-8 holds lone surrogates; this writes them as JSON escapes.
+    return (json.dumps(data, indent=2, ensure_ascii=False) + "\n").encode(errors="backslashreplace")
+
+
+def _is_too_deep(data: object) -> bool:
+    level: list[Any] = [data]
+    for _ in range(MAX_DEPTH):
+        children = (child for item in level for child in (item.values() if isinstance(item, dict) else item))
+        level = [child for child in children if isinstance(child, dict | list)]
+    return bool(level)
+
+
+def _skip(text: str, position: int) -> int:
+    while text[position] in " \t\r\n,:":
+        position += 1
+    return position
+
+
+def _child_at(text: str, position: int, wanted: str | int) -> int | None:
+    opening = text[position]
+    if opening not in "{[":
+        return None
+    decode = json.JSONDecoder().raw_decode
+    position, index = _skip(text, position + 1), 0
+    while text[position] not in "}]":
+        name: str | int = index
+        if opening == "{":
+            name, position = decode(text, position)
+            position = _skip(text, position)
+        if name == wanted:
+            return position
+        position, index = _skip(text, decode(text, position)[1]), index + 1
+    return None

@@ -1,0 +1,74 @@
+"""Starts the project context afresh, with the old one in the inbox for the agent to reconcile.
+
+The whole folder is copied to a backup first. The rest happens in place, so that whatever carries over never moves.
+"""
+
+import re
+
+from aet import git
+from aet.fs import Folder
+from aet.install.installer import DEFAULT_LANGUAGE, require_install
+from aet.install.manifest import installed_language
+from aet.plan import IGNORE_EVERYTHING, Plan, timestamp, unused_name
+from aet.protocol import bundle, layout
+from aet.protocol.fingerprints import fingerprint, shipped_by_npm
+from aet.text import LANGUAGES
+
+_CARRIED_OVER = (*layout.DIRECTION_FILES, layout.PROPOSAL_TEMPLATE)
+
+
+class Refresh(Plan):
+    def __init__(self, root: Folder) -> None:
+        super().__init__(root)
+        self.backup = unused_name(root, f"{layout.PROJECT}.backup.{timestamp()}")
+        self.imports: str | None = None
+        self.put(f"{self.backup}/.gitignore", IGNORE_EVERYTHING)
+
+    def apply(self) -> None:
+        ignore, *self.steps = self.steps
+        self.root.write(ignore.path, IGNORE_EVERYTHING)
+        self.root.copy_tree(layout.PROJECT, self.backup, renamed={".gitignore": ".gitignore.original"})
+        super().apply()
+
+
+def plan_refresh(root: Folder, lang: str | None = None, force: bool = False) -> Refresh:
+    require_install(root, force)
+    plan = Refresh(root)
+    starters = bundle.starters(lang or installed_language(root) or DEFAULT_LANGUAGE)
+    context = _context_files(root)
+    _plan_imports(plan, [path for path in context if not _is_starter(root, path)])
+    for path in context:
+        plan.put(path, starters.get(path))
+    for path, content in starters.items():
+        if not root.exists(path) or (path in _CARRIED_OVER and _is_starter(root, path)):
+            plan.put(path, content)
+    return plan
+
+
+def _context_files(root: Folder) -> list[str]:
+    """What an agent wrote about the project. Anything else that the user keeps here stays where it is."""
+    refs = [path for path in root.files(layout.REFS) if path.lower().endswith(".md") and not layout.is_clutter(path)]
+    return [
+        path
+        for path in (*layout.REQUIRED_PROJECT_FILES, *refs)
+        if path not in _CARRIED_OVER and root.is_file(path) and not root.is_link(path)
+    ]
+
+
+def _is_starter(root: Folder, path: str) -> bool:
+    if root.is_link(path):
+        return False
+    content = root.read(path) or b""
+    ours = (bundle.starters(lang).get(path, b"") for lang in LANGUAGES)
+    return fingerprint(content) in map(fingerprint, ours) or shipped_by_npm(path, content)
+
+
+def _plan_imports(plan: Refresh, paths: list[str]) -> None:
+    if not paths:
+        return
+    plan.imports = unused_name(plan.root, layout.IMPORTS)
+    if ignored := git.ignored(plan.root.path, paths):
+        rules = (re.sub(r"[\\*?\[ ]", r"\\\g<0>", path.removeprefix(layout.PROJECT)) for path in sorted(ignored))
+        plan.put(f"{plan.imports}/.gitignore", "".join(f"{rule}\n" for rule in rules).encode(errors="surrogateescape"))
+    for path in paths:
+        plan.put(plan.imports + path.removeprefix(layout.PROJECT), plan.root.read(path), source=path)

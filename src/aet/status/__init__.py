@@ -1,0 +1,1 @@
+"""Reports on an install: its health, and what to do next."""
