@@ -1,0 +1,101 @@
+import os
+import pkgutil
+import re
+import string
+import subprocess
+import sys
+from importlib import import_module
+
+import pytest
+
+from aet import messages
+from aet.findings import Problem
+from aet.text import Text
+from tests.support import AET, CHECKOUT
+
+CHINESE = re.compile("[\u4e00-\u9fff]")
+
+
+def catalog():
+    for module in pkgutil.iter_modules(messages.__path__):
+        for name, value in vars(import_module(f"aet.messages.{module.name}")).items():
+            for item in value.values() if isinstance(value, dict) and name.isupper() else [value]:
+                yield from [item.message, item.fix] if isinstance(item, Problem) else [item] * isinstance(item, Text)
+
+
+def test_both_languages_of_a_message_take_the_same_values():
+    def placeholders(template):
+        return {name for _, name, _, _ in string.Formatter().parse(template) if name}
+
+    texts = list(catalog())
+    assert len(texts) > 100
+    for text in texts:
+        assert placeholders(text.en) == placeholders(text.zh), text.en
+
+
+@pytest.mark.parametrize("arguments", [[], ["help"], ["-h"], ["--help"], ["help", "update"], ["update", "--help"]])
+def test_help_follows_the_flag_then_the_install_then_english(repo, arguments):
+    assert not CHINESE.search(repo.aet(*arguments).output)
+    assert CHINESE.search(repo.aet(*arguments, "--lang", "zh").output)
+    repo.aet("init")
+    assert CHINESE.search(repo.aet(*arguments).output)
+    assert not CHINESE.search(repo.aet(*arguments, "-l", "en").output)
+
+
+@pytest.mark.parametrize("command", ["init", "next", "refresh", "update", "reconcile", "strategy", "doctor"])
+def test_the_npm_tools_flags_work_and_json_is_one_object(installed, command):
+    report = installed.aet(command, "--lang=en", "--verbose", "--json").json
+    assert (report["schema"], report["command"], report["ok"], report["findings"]) == (1, command, True, [])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "hint"),
+    [(["docter"], "`doctor`"), (["init", "--lang", "fr"], "zh, en"), (["update", "--dif"], "`--diff`")],
+)
+def test_usage_errors_exit_2_with_a_hint(repo, arguments, hint):
+    run = repo.aet(*arguments, code=2)
+    assert hint in run.output and run.stdout == "" and repo.snapshot() == {}
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "cp1252", "ascii"])
+def test_any_console_works(repo, encoding):
+    env = {"PYTHONIOENCODING": encoding}
+    repo.aet("init", env=env)
+    repo.write({"ai/project/inbox/é🙂.md": "Notes"})
+    for arguments in (["next"], ["doctor", "--verbose"], ["--help"], ["update", "--diff", "-l", "en"]):
+        repo.aet(*arguments, env=env)
+    assert repo.aet("next", "--json", env=env).json["paths"] == ["ai/project/inbox/é🙂.md"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows does not allow these names")
+def test_a_file_name_cannot_control_the_terminal(installed):
+    installed.write({"ai/project/inbox/\x1b[2J[bold]{x}\n::error.md": "Notes"})
+    assert "\\x1b[2J[bold]{x}\\n::error.md" in installed.aet("next").output
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
+def test_a_first_init_asks_on_a_terminal(repo):
+    keyboard, terminal = os.openpty()
+    os.write(keyboard, b"en\n")
+    subprocess.run(
+        [AET, "init"], cwd=repo.path, stdin=terminal, stdout=terminal, stderr=terminal, check=True, timeout=60
+    )
+    assert b"Protocol language" in os.read(keyboard, 4096)
+    assert repo.read("ai/template/LANG") == "en\n"
+
+
+def test_version_and_completion(repo):
+    assert repo.aet("--version").output == "aet 0.9.0\n"
+    assert "_AET_COMPLETE" in repo.aet("completion", "zsh").output
+    env = {"_AET_COMPLETE": "bash_complete", "COMP_WORDS": "aet update --ch", "COMP_CWORD": "2"}
+    assert repo.aet(env=env).output == "plain,--check\n"
+
+
+def test_next_imports_nothing_dear(installed):
+    imported = installed.aet("next", env={"PYTHONPROFILEIMPORTTIME": "1"}).output
+    assert "aet.status.next_step" in imported
+    assert not re.search(r"\| +(rich|jsonschema|markdown_it|filelock|importlib_resources)$", imported, re.M)
+
+
+def test_the_command_reference_is_current():
+    subprocess.run([sys.executable, CHECKOUT / "scripts/command_reference.py", "--check"], check=True)

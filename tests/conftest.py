@@ -1,0 +1,44 @@
+import os
+import shutil
+
+import pytest
+from hypothesis import settings
+
+from tests.support import Repo, new_repo
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=400)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def plain_git(tmp_path_factory):
+    """Nothing of the developer's own git setup, or of a CI job, reaches a test."""
+    config = tmp_path_factory.mktemp("home") / "gitconfig"
+    config.write_text("[user]\nname = Test User\nemail = test@example.com\n[protocol.file]\nallow = always\n")
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith(("GIT_", "GITHUB_"))]:
+            patch.delenv(name)
+        patch.setenv("GIT_CONFIG_GLOBAL", str(config))
+        patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+        patch.setenv("XDG_CONFIG_HOME", str(config.parent))
+        patch.setenv("PYTHONIOENCODING", "utf-8")
+        yield
+
+
+@pytest.fixture
+def repo(tmp_path):
+    return new_repo(tmp_path / "repo")
+
+
+@pytest.fixture(scope="session")
+def pristine_install(tmp_path_factory, plain_git):
+    repo = new_repo(tmp_path_factory.mktemp("pristine"))
+    repo.aet("init", "--lang", "en")
+    repo.commit("Install the protocol")
+    return repo
+
+
+@pytest.fixture
+def installed(pristine_install, tmp_path):
+    """An English install, committed."""
+    return Repo(shutil.copytree(pristine_install.path, tmp_path / "installed"))

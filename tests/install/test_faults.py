@@ -1,0 +1,127 @@
+"""A fault at each write in turn: a full disk, which we can answer, and a kill, which we cannot."""
+
+import errno
+import itertools
+import os
+import shutil
+import subprocess
+
+import pytest
+
+from aet.errors import Refusal
+from aet.fs import Folder
+from aet.install import installer
+from aet.plan import carry_out
+from aet.refresh import plan_refresh
+from aet.status.doctor import examine, state_of
+from tests.support import AET, END, Repo
+
+NOTES = [b"My own rule.", b"A note in the block.", b"An edit to the protocol.", b"My project, described."]
+BUILDERS = {
+    "init": lambda root: installer.plan_init(root, "zh"),
+    "update": lambda root: installer.plan_update(root, "zh"),
+    "uninstall": installer.plan_uninstall,
+    "refresh": plan_refresh,
+}
+
+
+@pytest.fixture(params=BUILDERS)
+def case(request, repo):
+    repo.write({"AGENTS.md": NOTES[0]})
+    notes = NOTES[:1]
+    if request.param != "init":
+        repo.aet("init", "--lang", "en")
+        repo.edit("AGENTS.md", END, f"{NOTES[1].decode()}\n{END}")
+        repo.write({"ai/template/prompt.md": NOTES[2], "ai/project/project.md": NOTES[3]})
+        notes = NOTES
+    shutil.rmtree(repo / ".git")
+    return request.param, repo, notes
+
+
+def fail_at(patch, number, fault):
+    """Every change to a file ends in a rename or an unlink."""
+    counter = itertools.count()
+    for name, real in (("replace", os.replace), ("unlink", os.unlink)):
+
+        def counted(path, *arguments, real=real, name=name, **options):
+            is_change = name == "replace" or not str(path).endswith((".aet-tmp", "lock"))
+            if is_change and next(counter) == number:
+                fault()
+            return real(path, *arguments, **options)
+
+        patch.setattr(os, name, counted)
+
+
+def settled(repo):
+    files = repo.snapshot(scratch=False)
+    return {name: content for name, content in files.items() if ".backup." not in name and "old-project" not in name}
+
+
+def copies(repo, tmp_path):
+    for number in itertools.count():
+        yield number, Repo(shutil.copytree(repo.path, tmp_path / f"copy-{number}"))
+
+
+def test_a_full_disk_at_any_write_leaves_things_as_they_were(case, tmp_path):
+    name, original, _ = case
+
+    def disk_full():
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    for number, repo in copies(original, tmp_path):
+        with pytest.MonkeyPatch.context() as patch:
+            fail_at(patch, number, disk_full)
+            try:
+                carry_out(lambda repo=repo: BUILDERS[name](Folder(repo.path)))
+            except Refusal as refusal:
+                assert [finding.code for finding in refusal.findings] == ["write-failed"]
+            else:
+                break
+        assert settled(repo) == settled(original)
+        assert repo.snapshot("ai/project") == original.snapshot("ai/project")
+    assert number >= 3
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_a_kill_at_any_write_loses_nothing_and_a_second_run_completes(case, tmp_path):
+    name, original, notes = case
+    whole = Repo(shutil.copytree(original.path, tmp_path / "whole"))
+    carry_out(lambda: BUILDERS[name](Folder(whole.path)))
+
+    for number, repo in copies(original, tmp_path):
+        root = Folder(repo.path)
+        if (child := os.fork()) == 0:
+            try:
+                fail_at(pytest.MonkeyPatch(), number, lambda: os.kill(os.getpid(), 9))
+                carry_out(lambda root=root: BUILDERS[name](root))
+            finally:
+                os._exit(0)
+        if os.waitpid(child, 0)[1] == 0:
+            break
+        killed = {path: content for path, content in settled(repo).items() if not path.endswith(".aet-tmp")}
+        for path, content in killed.items():
+            assert path.endswith("manifest.json") or content in (settled(original).get(path), settled(whole).get(path))
+        if name != "refresh" and killed != settled(original):
+            assert state_of(examine(root)) == "needs_repair"
+        carry_out(lambda root=root: BUILDERS[name](root))
+        assert settled(repo) == settled(whole)
+        assert all(note in b"".join(repo.snapshot().values()) for note in notes)
+    assert number >= 3
+
+
+def test_a_read_only_file_is_refused_before_any_write(installed):
+    (installed / "CLAUDE.md").chmod(0o444)
+    assert installed.refuses("update", "--lang", "zh").problems == [("file-read-only", "CLAUDE.md")]
+
+
+def test_commands_at_once_leave_one_whole_install(repo):
+    repo.write({"AGENTS.md": "mine\n"})
+    runs = [
+        subprocess.Popen([AET, "init", "--lang", lang], cwd=repo.path, stdout=subprocess.DEVNULL)
+        for lang in ("en", "zh") * 3
+    ]
+    assert 0 in [run.wait() for run in runs]
+    assert repo.aet("doctor", "--json").findings == []
+    repo.aet("update", "--check")
+    assert repo.read("AGENTS.md").startswith("mine\n") and not (repo / "ai/.local/backups").exists()

@@ -1,0 +1,136 @@
+"""Real git repositories, and the real command run in them."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+CHECKOUT = Path(__file__).parents[1]
+FIXTURES = CHECKOUT / "tests" / "fixtures"
+AET = shutil.which("aet", path=Path(sys.executable).parent)
+START = "<!-- agent-execution-template:start -->"
+END = "<!-- agent-execution-template:end -->"
+
+TASK = "ai/project/task.md"
+RESULT = "ai/project/result.json"
+METRICS = "ai/project/metrics.json"
+PROPOSALS = "ai/project/proposals/final-shape-updates"
+
+
+class Run:
+    def __init__(self, done):
+        self.code = done.returncode
+        self.stdout = done.stdout.decode(errors="replace").replace("\r\n", "\n")
+        self.output = self.stdout + done.stderr.decode(errors="replace")
+        assert "Traceback" not in self.output, self.output
+
+    @property
+    def json(self):
+        return json.loads(self.stdout)
+
+    @property
+    def findings(self):
+        return self.json["findings"]
+
+    @property
+    def codes(self):
+        return sorted(finding["code"] for finding in self.findings)
+
+    @property
+    def problems(self):
+        return sorted((finding["code"], finding["path"]) for finding in self.findings)
+
+
+class Repo:
+    def __init__(self, path):
+        self.path = Path(path)
+
+    def __truediv__(self, name):
+        return self.path / name
+
+    def aet(self, *arguments, code=0, cwd=".", env=None, feed=b""):
+        done = subprocess.run(
+            [AET, *arguments],
+            cwd=self / cwd,
+            env=os.environ | (env or {}),
+            input=feed,
+            capture_output=True,
+            timeout=120,
+        )
+        run = Run(done)
+        assert code is None or run.code == code, run.output
+        return run
+
+    def refuses(self, *arguments, **options):
+        """Runs a command that must exit 1 and change nothing at all."""
+        before = self.snapshot()
+        run = self.aet(*arguments, "--json", code=1, **options)
+        assert self.snapshot() == before
+        assert all(finding["fix"] for finding in run.findings)
+        return run
+
+    def git(self, *arguments):
+        return subprocess.run(["git", *arguments], cwd=self.path, check=True, capture_output=True).stdout.decode()
+
+    def commit(self, message="Work"):
+        self.git("add", "-A")
+        self.git("commit", "-q", "--allow-empty", "-m", message)
+
+    def write(self, files):
+        for name, content in files.items():
+            (self / name).parent.mkdir(parents=True, exist_ok=True)
+            if isinstance(content, dict):
+                content = json.dumps(content, indent=2)
+            (self / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+
+    def read(self, name):
+        return (self / name).read_bytes().decode()
+
+    def load(self, name):
+        return json.loads(self.read(name))
+
+    def edit(self, name, old, new):
+        assert old in self.read(name), self.read(name)
+        self.write({name: self.read(name).replace(old, new)})
+
+    def append(self, name, text):
+        self.write({name: self.read(name) + text})
+
+    def patch(self, name, **values):
+        self.write({name: self.load(name) | values})
+
+    def link(self, name, target):
+        (self / name).parent.mkdir(parents=True, exist_ok=True)
+        (self / name).symlink_to(target)
+
+    def snapshot(self, below=".", scratch=True):
+        found = {}
+        for folder, folders, files in os.walk(self / below):
+            folders[:] = [name for name in folders if name != ".git" and (scratch or name != ".local")]
+            for path in (Path(folder, name) for name in [*files, *folders]):
+                name = path.relative_to(self.path).as_posix()
+                if path.is_symlink():
+                    found[name] = os.readlink(path)
+                elif path.is_file():
+                    found[name] = path.read_bytes()
+        return found
+
+    def use_v08_task(self):
+        """A finished task, as an agent wrote it by hand under v0.8."""
+        shutil.copytree(FIXTURES / "v0.8", self / "ai/project", dirs_exist_ok=True)
+
+
+def new_repo(path):
+    path.mkdir(parents=True, exist_ok=True)
+    repo = Repo(path)
+    repo.git("init", "-q", "-b", "main")
+    return repo
+
+
+def proposal(status, *ideas, targets=("ai/project/refs/roadmap.md",)):
+    return (
+        f"---\nproposal_id: 20260101-sync\nstatus: {status}\nconfirmed_by: ''\nsource_ideas: {json.dumps(ideas)}\n"
+        f"target_files: {json.dumps(targets)}\n---\n\n# Proposal: sync\n"
+    )
