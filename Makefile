@@ -30,7 +30,7 @@ test-npm: .venv/.ready
 	$(BIN)/pytest -q -m npm
 
 docs: .venv/.ready
-	$(BIN)/python scripts/command_reference.py
+	$(BIN)/python scripts/reference_pages.py
 
 .venv/.ready: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -97,5 +97,5 @@ def test_next_imports_nothing_dear(installed):
     assert not re.search(r"\| +(rich|jsonschema|markdown_it|filelock|importlib_resources)$", imported, re.M)
 
 
-def test_the_command_reference_is_current():
-    subprocess.run([sys.executable, CHECKOUT / "scripts/command_reference.py", "--check"], check=True)
+def test_the_reference_pages_are_current():
+    subprocess.run([sys.executable, CHECKOUT / "scripts/reference_pages.py", "--check"], check=True)

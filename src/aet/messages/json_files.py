@@ -40,13 +40,13 @@ TOO_DEEP = Problem(
 BREAKS_SCHEMA = {
     "result": Problem(
         "result-invalid",
-        en=("{cause}", "Correct it; ai/template/schemas/result.schema.json lists the keys."),
-        zh=("{cause}", "请改正；各个键见 ai/template/schemas/result.schema.json。"),
+        en=("It breaks the schema. {cause}", "Correct it; ai/template/schemas/result.schema.json lists the keys."),
+        zh=("不符合 schema。{cause}", "请改正；各个键见 ai/template/schemas/result.schema.json。"),
     ),
     "metrics": Problem(
         "metrics-invalid",
-        en=("{cause}", "Correct it; ai/template/schemas/metrics.schema.json lists the keys."),
-        zh=("{cause}", "请改正；各个键见 ai/template/schemas/metrics.schema.json。"),
+        en=("It breaks the schema. {cause}", "Correct it; ai/template/schemas/metrics.schema.json lists the keys."),
+        zh=("不符合 schema。{cause}", "请改正；各个键见 ai/template/schemas/metrics.schema.json。"),
     ),
 }
 MISSING = Text("Required keys are missing: {keys}.", "缺少必填的键：{keys}。")
