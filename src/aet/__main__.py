@@ -1,11 +1,14 @@
 import io
+import os
 import sys
 
 
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # a GBK or cp1252 console cannot show everything
+            # Agents and CI read a pipe as UTF-8, whatever the code page. A GBK console cannot show everything.
+            is_piped = not stream.isatty() and "PYTHONIOENCODING" not in os.environ
+            stream.reconfigure(encoding="utf-8" if is_piped else None, errors="backslashreplace")
 
     from aet.cli.app import run
 

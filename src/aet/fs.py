@@ -5,6 +5,7 @@ Paths are relative strings with forward slashes, as git and contracts spell them
 
 import os
 import stat
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
@@ -100,29 +101,43 @@ class Folder:
                 (waiting if self.is_dir(child) and not self.is_link(child) else found).append(child)
         return sorted(found)
 
-    def write(self, path: str, data: bytes, mode_of: str | None = None) -> None:
-        """Replaces the file in one step, keeping its mode. A copy takes the mode of its source, `mode_of`."""
-        target = self.at(path)
-        folder, name = os.path.split(target)
-        # A fixed name, so that the next run clears what a killed one left.
-        temporary = os.path.join(folder, f".{name}{TEMPORARY_SUFFIX}")
-        model = self.at(mode_of or path)
+    def write(self, path: str, data: bytes) -> None:
+        try:
+            self.stage(path, data)
+            self.publish(path)
+        finally:
+            self.unstage(path)
+
+    def stage(self, path: str, data: bytes, like: str | None = None) -> None:
+        """Writes the new content beside the file, with its mode and owner. A copy is made `like` its source."""
+        temporary = self._temporary(path)
         with _explained(path, writing=True):
-            os.makedirs(folder, exist_ok=True)
-            try:
-                with suppress(FileNotFoundError):
-                    os.unlink(temporary)
-                with open(temporary, "xb") as file:
-                    with suppress(FileNotFoundError):
-                        os.chmod(temporary, stat.S_IMODE(os.stat(model).st_mode))
-                    file.write(data)
-                    file.flush()
-                    os.fsync(file.fileno())
-                os.replace(temporary, target)
-            except BaseException:
-                with suppress(OSError):
-                    os.unlink(temporary)
-                raise
+            os.makedirs(os.path.dirname(temporary), exist_ok=True)
+            with suppress(FileNotFoundError):
+                os.unlink(temporary)
+            with open(temporary, "xb") as file:
+                with suppress(FileNotFoundError, PermissionError):
+                    model = os.stat(self.at(like or path))
+                    os.chmod(temporary, stat.S_IMODE(model.st_mode))
+                    if sys.platform != "win32":
+                        os.chown(temporary, model.st_uid, model.st_gid)
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+
+    def publish(self, path: str) -> None:
+        with _explained(path, writing=True):
+            os.replace(self._temporary(path), self.at(path))
+
+    def unstage(self, path: str) -> None:
+        with suppress(OSError):
+            os.unlink(self._temporary(path))
+            self.prune(os.path.dirname(path))
+
+    def _temporary(self, path: str) -> str:
+        # A fixed name, so that the next run clears what a killed one left.
+        folder, name = os.path.split(self.at(path))
+        return os.path.join(folder, f".{name}{TEMPORARY_SUFFIX}")
 
     def remove(self, path: str) -> None:
         """Removes the file, and the folders that this leaves empty."""

@@ -11,9 +11,8 @@ from aet.errors import Refusal, refuse_on_errors
 from aet.findings import Finding, distinct
 from aet.fs import Folder, is_outside
 from aet.messages import files as msg
+from aet.protocol import layout
 
-LOCAL = "ai/.local"
-BACKUPS = f"{LOCAL}/backups"
 IGNORE_EVERYTHING = b"*\n"
 
 
@@ -45,7 +44,7 @@ class Plan:
             self._planned[path] = content
 
     def back_up(self, path: str) -> None:
-        self._backup_folder = self._backup_folder or unused_name(self.root, f"{BACKUPS}/{timestamp()}")
+        self._backup_folder = self._backup_folder or unused_name(self.root, f"{layout.BACKUPS}/{timestamp()}")
         self.backups[path] = f"{self._backup_folder}/{path}"
         self.put(self.backups[path], self.root.read(path), source=path)
 
@@ -54,33 +53,46 @@ class Plan:
         net: dict[str, Step] = {}
         for step in self.steps:
             net[step.path] = Step(step.path, net.get(step.path, step).before, step.after)
-        return [step for step in net.values() if step.before != step.after and not step.path.startswith(f"{LOCAL}/")]
+        return [
+            step for step in net.values() if step.before != step.after and not step.path.startswith(f"{layout.LOCAL}/")
+        ]
 
     def check(self) -> None:
         obstacles = (obstacle(self.root, step.path) for step in self.steps)
         refuse_on_errors(distinct([*self.findings, *filter(None, obstacles)]))
 
     def apply(self) -> None:
-        """Steps are ordered so that any prefix of them loses nothing; on a failure that prefix is undone."""
+        """All new content is staged first, so that a full disk shows before anything has changed.
+
+        Steps are ordered so that any prefix of them loses nothing. If one fails, that prefix is undone.
+        """
+        first_writes = {step.path: step for step in reversed(self.steps) if step.after is not None}
         done: list[Step] = []
         try:
+            for step in reversed(first_writes.values()):
+                self.root.stage(step.path, step.after or b"", like=step.source)
             for step in self.steps:
                 if self.root.read(step.path) != step.before:
                     raise Refusal(msg.CHANGED_MEANWHILE.error(step.path))
                 done.append(step)
-                self._set(step.path, step.after, step.source)
+                if first_writes.get(step.path) is step:
+                    self.root.publish(step.path)
+                else:
+                    self._set(step.path, step.after)
         except BaseException:
+            for path in first_writes:
+                self.root.unstage(path)
             with suppress(Refusal):
                 for step in reversed(done):
                     if self.root.read(step.path) != step.before:
                         self._set(step.path, step.before)
             raise
 
-    def _set(self, path: str, content: bytes | None, source: str | None = None) -> None:
+    def _set(self, path: str, content: bytes | None) -> None:
         if content is None:
             self.root.remove(path)
         else:
-            self.root.write(path, content, mode_of=source)
+            self.root.write(path, content)
 
 
 AnyPlan = TypeVar("AnyPlan", bound=Plan)
@@ -101,7 +113,7 @@ def carry_out(build: Callable[[], AnyPlan], dry_run: bool = False) -> AnyPlan:
 
 @contextmanager
 def exclusively(root: Folder) -> Iterator[None]:
-    lock, ignore = f"{LOCAL}/lock", f"{LOCAL}/.gitignore"
+    lock, ignore = f"{layout.STATE}/lock", f"{layout.LOCAL}/.gitignore"
     if finding := obstacle(root, lock):
         raise Refusal(finding)
     with root.locked(lock):

@@ -4,9 +4,10 @@ The whole folder is copied to a backup first. The rest happens in place, so that
 """
 
 import re
+from itertools import count
 
 from aet import git
-from aet.fs import Folder
+from aet.fs import TEMPORARY_SUFFIX, Folder
 from aet.install.installer import DEFAULT_LANGUAGE, require_install
 from aet.install.manifest import installed_language
 from aet.plan import IGNORE_EVERYTHING, Plan, timestamp, unused_name
@@ -25,9 +26,13 @@ class Refresh(Plan):
         self.put(f"{self.backup}/.gitignore", IGNORE_EVERYTHING)
 
     def apply(self) -> None:
+        """The backup, and then the rules that keep ignored files ignored, are in place before any copy is staged."""
         ignore, *self.steps = self.steps
         self.root.write(ignore.path, IGNORE_EVERYTHING)
         self.root.copy_tree(layout.PROJECT, self.backup, renamed={".gitignore": ".gitignore.original"})
+        for step in [step for step in self.steps if step.path == f"{self.imports}/.gitignore"]:
+            self.root.write(step.path, step.after or b"")
+            self.steps.remove(step)
         super().apply()
 
 
@@ -36,13 +41,23 @@ def plan_refresh(root: Folder, lang: str | None = None, force: bool = False) -> 
     plan = Refresh(root)
     starters = bundle.starters(lang or installed_language(root) or DEFAULT_LANGUAGE)
     context = _context_files(root)
-    _plan_imports(plan, [path for path in context if not _is_starter(root, path)])
+    imports = _imports_folder(root)
+    plan.put(layout.REFRESH_UNDER_WAY, imports.encode())
+    _plan_imports(plan, imports, [path for path in context if not _is_starter(root, path)])
     for path in context:
         plan.put(path, starters.get(path))
     for path, content in starters.items():
         if not root.exists(path) or (path in _CARRIED_OVER and _is_starter(root, path)):
             plan.put(path, content)
+    plan.put(layout.REFRESH_UNDER_WAY, None)
     return plan
+
+
+def _imports_folder(root: Folder) -> str:
+    """The first that holds no import, or the one that an interrupted refresh was filling."""
+    interrupted = root.text(layout.REFRESH_UNDER_WAY)
+    names = (layout.IMPORTS + (f"-{number}" if number > 1 else "") for number in count(1))
+    return next(name for name in names if name == interrupted or all(map(layout.is_clutter, root.files(name))))
 
 
 def _context_files(root: Folder) -> list[str]:
@@ -63,12 +78,13 @@ def _is_starter(root: Folder, path: str) -> bool:
     return fingerprint(content) in map(fingerprint, ours) or shipped_by_npm(path, content)
 
 
-def _plan_imports(plan: Refresh, paths: list[str]) -> None:
-    if not paths:
+def _plan_imports(plan: Refresh, imports: str, paths: list[str]) -> None:
+    if not paths and not plan.root.exists(imports):
         return
-    plan.imports = unused_name(plan.root, layout.IMPORTS)
-    if ignored := git.ignored(plan.root.path, paths):
-        rules = (re.sub(r"[\\*?\[ ]", r"\\\g<0>", path.removeprefix(layout.PROJECT)) for path in sorted(ignored))
+    plan.imports = imports
+    if (ignored := git.ignored(plan.root.path, paths)) and not plan.root.exists(f"{imports}/.gitignore"):
+        rules = [re.sub(r"[\\*?\[ ]", r"\\\g<0>", path.removeprefix(layout.PROJECT)) for path in sorted(ignored)]
+        rules.append(f"*{TEMPORARY_SUFFIX}")
         plan.put(f"{plan.imports}/.gitignore", "".join(f"{rule}\n" for rule in rules).encode(errors="surrogateescape"))
     for path in paths:
         plan.put(plan.imports + path.removeprefix(layout.PROJECT), plan.root.read(path), source=path)

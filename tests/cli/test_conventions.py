@@ -99,3 +99,8 @@ def test_next_imports_nothing_dear(installed):
 
 def test_the_reference_pages_are_current():
     subprocess.run([sys.executable, CHECKOUT / "scripts/reference_pages.py", "--check"], check=True)
+
+
+def test_a_pipe_gets_utf8_whatever_the_locale(repo, monkeypatch):
+    monkeypatch.delenv("PYTHONIOENCODING")
+    assert "已在" in repo.aet("init", env={"LC_ALL": "POSIX", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}).output

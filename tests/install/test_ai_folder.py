@@ -177,7 +177,7 @@ def test_a_damaged_manifest_is_rebuilt(installed, damage):
     installed.write({MANIFEST: damage})
     assert installed.aet("doctor", "--json", code=1).codes == ["manifest-damaged"]
     installed.aet("update")
-    assert installed.git("diff", "--name-only").split() in ([], [MANIFEST])
+    assert installed.git("diff", "--name-only") == ""
     installed.aet("doctor", "--strict")
 
 
@@ -200,3 +200,26 @@ def test_an_install_without_a_manifest_upgrades_in_place(installed, monkeypatch)
     assert list(plan.backups) == ["ai/template/protocol.md"]
     assert installed.snapshot("ai/project") == project
     installed.aet("doctor", "--strict")
+
+
+def test_uninstall_keeps_other_things_in_the_scratch_folder(installed):
+    installed.write({"ai/.local/models/weights.bin": "Mine"})
+    installed.aet("uninstall")
+    assert installed.read("ai/.local/models/weights.bin") == "Mine"
+
+
+def test_a_skill_folder_link_checked_out_as_text_is_followed(installed):
+    shutil.rmtree(installed / ".claude/skills")
+    installed.write({".claude/skills": "../.agents/skills"})
+    installed.aet("doctor", "--strict")
+    installed.aet("update", "--lang", "zh")
+    assert installed.read(".claude/skills") == "../.agents/skills"
+
+
+def test_the_language_outlives_the_files_that_record_it(installed):
+    for path in (MANIFEST, "ai/template/LANG"):
+        (installed / path).unlink()
+    assert installed.aet("update", "--json").json["backups"] == []
+    installed.aet("uninstall")
+    installed.aet("init")
+    assert installed.git("status", "--porcelain") == ""

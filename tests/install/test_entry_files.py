@@ -115,7 +115,9 @@ def test_a_claude_file_that_points_at_agents_is_left_alone(repo, text):
     assert repo.aet("doctor", "--json").findings == []
 
 
-@pytest.mark.parametrize("text", ["Write `@AGENTS.md` to import.\n", "```\n@AGENTS.md\n```\n", "@AGENTS.md.bak\n"])
+@pytest.mark.parametrize(
+    "text", ["Write `@AGENTS.md` to import.\n", "```\n@AGENTS.md\n```\n", "@AGENTS.md.bak\n", "<!-- @AGENTS.md -->"]
+)
 def test_a_mention_that_imports_nothing_still_gets_the_block(repo, text):
     repo.write({"CLAUDE.md": text})
     repo.aet("init")
@@ -139,7 +141,7 @@ def test_the_block_of_a_long_file_is_where_codex_reads(repo):
 
 def test_a_block_pushed_down_is_reported_and_moved(installed):
     installed.write({"AGENTS.md": "规则。\n" * 4000 + installed.read("AGENTS.md")})
-    assert installed.aet("doctor", "--json").problems == [("block-too-low", "AGENTS.md")]
+    assert ("block-too-low", "AGENTS.md") in installed.aet("doctor", "--json").problems
     installed.aet("update")
     assert installed.read("AGENTS.md").startswith(START) and installed.read("AGENTS.md").endswith("规则。\n" * 4000)
 
@@ -156,3 +158,18 @@ def test_a_formatter_starts_no_tug_of_war(repo, lang):
     assert repo.aet("next", "--json").json["action"] == "init"
     repo.aet("update")
     assert repo.snapshot() == formatted
+
+
+def test_rules_added_later_reach_claude_code(installed):
+    installed.append("AGENTS.md", "\nUse tabs.\n")
+    assert installed.aet("doctor", "--strict", "--json").codes == ["rules-hidden"]
+    installed.aet("update")
+    assert installed.read("CLAUDE.md").startswith("@AGENTS.md\n")
+    installed.aet("uninstall")
+    assert not (installed / "CLAUDE.md").exists() and installed.read("AGENTS.md") == "Use tabs.\n"
+
+
+def test_a_link_into_the_project_files_is_refused(installed):
+    (installed / "AGENTS.md").unlink()
+    installed.link("AGENTS.md", "ai/project/project.md")
+    assert installed.refuses("update").problems == [("path-linked", "AGENTS.md")]

@@ -20,7 +20,7 @@ def test_its_install_upgrades_in_place(repo, lang):
     repo.write({"AGENTS.md": "My rules\n"})
     npm_tool(repo, "init", "--lang", lang)
     project = repo.snapshot("ai/project")
-    assert repo.aet("doctor", "--json").codes == ["runtime-not-yours", "update-available"]
+    assert repo.aet("doctor", "--json").codes == ["rules-hidden", "runtime-not-yours", "update-available"]
     assert repo.aet("update", "--json").json["backups"] == []
     assert repo.snapshot("ai/project") == project
     assert repo.read("ai/template/LANG") == f"{lang}\n"

@@ -107,5 +107,11 @@ def _report_usage_error(error: click.UsageError, lang: str) -> None:
         message = msg.MISSING_ARGUMENT(name=error.param.human_readable_name)
     elif isinstance(error, click.BadParameter) and error.param and isinstance(error.param.type, click.Choice):
         message = msg.BAD_CHOICE(name=error.param.opts[-1], choices=", ".join(error.param.type.choices))
+    elif isinstance(error, click.BadParameter) and error.param and isinstance(error.param.type, click.Path):
+        message = msg.BAD_PATH(name=error.param.opts[-1], cause=error.message)
+    elif isinstance(error, click.BadOptionUsage) and "requires" in error.message:
+        message = msg.MISSING_VALUE(name=error.option_name)
+    elif error.message.startswith("Got unexpected extra"):
+        message = msg.EXTRA_ARGUMENTS(words=error.message.partition("(")[2][:-1])
     path = error.ctx.command_path if error.ctx else "aet"
     click.echo(msg.USAGE_ERROR(cause=message or error.format_message(), command=path).say(lang), err=True)

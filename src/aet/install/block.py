@@ -6,13 +6,13 @@ from typing import NamedTuple
 from aet.errors import Refusal
 from aet.messages import install as msg
 from aet.protocol.fingerprints import fingerprint
+from aet.protocol.markdown import prose_lines
 
 START = "<!-- agent-execution-template:start -->"
 END = "<!-- agent-execution-template:end -->"
 VISIBLE_BYTES = 32 * 1024  # Codex reads no further
 
 _BOM = "\ufeff"
-_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _MARKER = re.compile(r"\ufeff?( {0,3}<!-- *agent-execution-template:(start|end) *-->)[ \t]*[\r\n]*", re.I)
 _FRONT_MATTER = re.compile(r"---\r?\n(?:[^\n]*\n){0,200}?---\r?\n")
 
@@ -24,19 +24,6 @@ class Block(NamedTuple):
     end: int
     line: int
     fingerprint: str
-
-
-def prose_lines(text: str) -> list[tuple[int, int, str]]:
-    """Each line outside code fences, with its number and offset."""
-    fenced: set[int] = set()
-    if "```" in text or "~~~" in text:
-        from markdown_it import MarkdownIt
-
-        for token in MarkdownIt("commonmark", {"html": False}).disable("inline").parse(text.removeprefix(_BOM)):
-            if token.type == "fence" and token.map:
-                fenced.update(range(*token.map))
-    lines = enumerate(_LINE.finditer(text))
-    return [(index + 1, line.start(), line[0]) for index, line in lines if index not in fenced]
 
 
 def find(path: str, text: str) -> Block | None:

@@ -12,11 +12,12 @@ from aet.messages import install as msg
 from aet.plan import Plan
 from aet.protocol import layout
 from aet.protocol.fingerprints import fingerprint, is_npm_block
+from aet.protocol.markdown import prose_lines
 
 IMPORT_LINE = "@AGENTS.md"
 
 _IMPORT = re.compile(r"(?:^\ufeff?|\s)@(?:\./)?AGENTS\.md(?![\w/-]|\.\w)")
-_CODE_SPAN = re.compile(r"`[^`]*`")
+_CODE_OR_COMMENT = re.compile(r"`[^`\n]*`|<!--.*?(?:-->|\Z)", re.S)
 _LINK_AS_TEXT = re.compile(r"[\w./-]{1,200}\.md", re.I)
 
 
@@ -39,7 +40,7 @@ def block_holders(root: Folder, findings: list[Finding]) -> dict[str, str | None
     for name in layout.ENTRY_FILES:
         with collecting(findings):
             path = real_path(root, name)
-            if is_outside(path):
+            if is_outside(path) or path.startswith((f"{layout.PROJECT}/", f"{layout.TEMPLATE}/")):
                 findings.append(msg.ENTRY_OUTSIDE.error(name))
                 continue
             text = root.text(path)
@@ -50,7 +51,8 @@ def block_holders(root: Folder, findings: list[Finding]) -> dict[str, str | None
 
 
 def _imports_agents_file(text: str) -> bool:
-    return "AGENTS.md" in text and any(_IMPORT.search(_CODE_SPAN.sub("", line)) for *_, line in block.prose_lines(text))
+    prose = "".join(line for *_, line in prose_lines(text)) if "AGENTS.md" in text else ""
+    return _IMPORT.search(_CODE_OR_COMMENT.sub("", prose)) is not None
 
 
 def is_as_installed(found: block.Block, manifest: Manifest) -> bool:
@@ -58,36 +60,43 @@ def is_as_installed(found: block.Block, manifest: Manifest) -> bool:
 
 
 def plan_blocks(plan: Plan, manifest: Manifest, body: str) -> list[str]:
-    """Returns the files that this creates."""
+    """Returns the files that exist only for the block's sake."""
     holders = block_holders(plan.root, plan.findings)
-    has_rules = any(block.without_block(path, text or "").strip() for path, text in holders.items())
+    created = [path for path, text in holders.items() if _is_ours(manifest, path, text)]
     for path, text in holders.items():
-        if text is None:
-            # Claude Code stops reading AGENTS.md once CLAUDE.md exists.
-            text = f"{IMPORT_LINE}\n" if path == layout.CLAUDE_FILE and has_rules else ""
-        _keep_notes(plan, manifest, path, text, body)
-        plan.put(path, block.with_block(path, text, body).encode())
-    return [path for path, text in holders.items() if text is None]
+        _keep_notes(plan, manifest, path, text or "", body)
+        if path == layout.CLAUDE_FILE and _hides_rules(manifest, holders):
+            text = f"{IMPORT_LINE}\n"
+        plan.put(path, block.with_block(path, text or "", body).encode())
+    return created
 
 
 def plan_block_removal(plan: Plan, manifest: Manifest, body: str) -> None:
     for path, text in block_holders(plan.root, plan.findings).items():
-        if text is None or not (found := block.find(path, text)):
-            continue
-        _keep_notes(plan, manifest, path, text, body)
-        rest = block.without_block(path, text)
-        is_ours = path in manifest.created or (not rest and is_npm_block(found.fingerprint))
-        plan.put(path, None if is_ours and rest.strip() in ("", IMPORT_LINE) else rest.encode())
+        if text and block.find(path, text):
+            _keep_notes(plan, manifest, path, text, body)
+            plan.put(path, None if _is_ours(manifest, path, text) else block.without_block(path, text).encode())
 
 
-def made_by_npm(root: Folder) -> list[str]:
-    """Entry files that hold the npm tool's block and nothing else."""
-    return [
-        path
-        for path, text in block_holders(root, []).items()
-        if text and (found := block.find(path, text)) and is_npm_block(found.fingerprint)
-        if not block.without_block(path, text)
-    ]
+def users_part(path: str, text: str) -> str:
+    rest = block.without_block(path, text).strip("\ufeff \r\n")
+    return "" if rest == IMPORT_LINE else rest
+
+
+def _is_ours(manifest: Manifest, path: str, text: str | None) -> bool:
+    """Absent, or made by an install and still empty of the user's words. With no manifest, the block is the sign."""
+    if text is None:
+        return True
+    return not users_part(path, text) and (path in manifest.created if manifest.block else bool(block.find(path, text)))
+
+
+def _hides_rules(manifest: Manifest, holders: dict[str, str | None]) -> bool:
+    """Claude Code stops reading AGENTS.md once CLAUDE.md exists, so a CLAUDE.md of ours has to import it."""
+    claude = holders.get(layout.CLAUDE_FILE)
+    if layout.CLAUDE_FILE not in holders or _imports_agents_file(claude or ""):
+        return False
+    has_rules = any(users_part(path, text or "") for path, text in holders.items())
+    return has_rules and _is_ours(manifest, layout.CLAUDE_FILE, claude)
 
 
 def _keep_notes(plan: Plan, manifest: Manifest, path: str, text: str, body: str) -> None:
@@ -98,7 +107,10 @@ def _keep_notes(plan: Plan, manifest: Manifest, path: str, text: str, body: str)
 
 def check_blocks(root: Folder, manifest: Manifest) -> list[Finding]:
     findings: list[Finding] = []
-    for path, text in block_holders(root, findings).items():
+    holders = block_holders(root, findings)
+    if holders.get(layout.CLAUDE_FILE) and _hides_rules(manifest, holders):
+        findings.append(msg.RULES_HIDDEN.notice(layout.CLAUDE_FILE))
+    for path, text in holders.items():
         found = block.find(path, text or "")
         if text is None or found is None:
             findings.append(msg.BLOCK_MISSING.warning(path))

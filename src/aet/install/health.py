@@ -16,6 +16,8 @@ def damage(root: Folder) -> list[Finding]:
     with collecting(findings):
         if (manifest := read_manifest(root)) and manifest.pending:
             return [msg.INTERRUPTED.error(layout.MANIFEST)]
+    if root.exists(layout.REFRESH_UNDER_WAY):
+        findings.append(msg.REFRESH_INTERRUPTED.error(layout.PROJECT))
     listed = [path for path in manifest_or_blank(root).files if path.startswith(f"{layout.TEMPLATE}/")]
     findings += [msg.MISSING.error(path) for path in listed or layout.CORE_TEMPLATE_FILES if not root.is_file(path)]
     findings += [msg.STARTER_MISSING.error(path) for path in layout.REQUIRED_PROJECT_FILES if not root.is_file(path)]
@@ -40,7 +42,7 @@ def drift(root: Folder) -> list[Finding]:
     if manifest.files or installed_version(root) == "0.8.25":
         for path in owned_files.once_shipped(manifest):
             with collecting(findings):
-                content = root.read(path)
+                content = root.read(owned_files.real_place(root, path))
                 if content is None and not path.startswith("ai/"):
                     findings.append(msg.MISSING.warning(path))
                 elif content is not None and not owned_files.is_unedited(manifest, path, content):

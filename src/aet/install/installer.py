@@ -16,7 +16,7 @@ from aet.install.manifest import (
 )
 from aet.messages import install as msg
 from aet.messages.files import NOT_A_FOLDER
-from aet.plan import LOCAL, Plan, Step
+from aet.plan import Plan, Step
 from aet.protocol import bundle, layout
 from aet.protocol.fingerprints import fingerprint
 
@@ -82,7 +82,7 @@ def _plan_install(root: Folder, lang: str | None, with_starters: bool) -> Plan:
         lang=lang,
         files={path: fingerprint(content) for path, content in sorted(wanted.items())},
         block=fingerprint(body),
-        created=sorted({*map(str, old.created), *created, *entry_files.made_by_npm(root)}),
+        created=sorted({*map(str, old.created), *created}),
     )
     if plan.steps or new != old:
         _between_manifests(plan, new._replace(files=new.files | old.files, block=old.block), new.encode())
@@ -125,7 +125,9 @@ def plan_uninstall(root: Folder, force: bool = False) -> Plan:
 
 
 def clear_scratch(root: Folder) -> None:
-    """After an uninstall, the scratch folder stays only if it holds backups."""
-    if "backups" not in root.names(LOCAL):
-        for path in reversed(root.files(LOCAL)):
-            root.remove(path)
+    """After an uninstall, the scratch folder stays only for backups, or anything else that somebody put there."""
+    for path in root.files(layout.STATE):
+        root.remove(path)
+    root.prune(layout.STATE)
+    if root.names(layout.LOCAL) == [".gitignore"]:
+        root.remove(f"{layout.LOCAL}/.gitignore")

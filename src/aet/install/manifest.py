@@ -54,7 +54,7 @@ def manifest_or_blank(root: Folder) -> Manifest:
 
 
 def stated(root: Folder, path: str) -> str:
-    """The one word in LANG or VERSION."""
+    """The text of a small file, such as LANG or VERSION."""
     content = root.read(path) if root.is_file(path) else None
     return (content or b"").decode("utf-8-sig", "replace").strip().lower()
 
@@ -62,7 +62,14 @@ def stated(root: Folder, path: str) -> str:
 def installed_language(root: Folder) -> str | None:
     manifest = manifest_or_blank(root)
     candidates = (manifest.lang if manifest.pending else "", stated(root, layout.LANG), manifest.lang)
-    return next((lang for lang in candidates if lang in LANGUAGES), None)
+    return next((lang for lang in candidates if lang in LANGUAGES), None) or _language_of_starters(root)
+
+
+def _language_of_starters(root: Folder) -> str | None:
+    """What is left to go by after an uninstall."""
+    if template := stated(root, layout.PROPOSAL_TEMPLATE):
+        return "zh" if re.search("[\u4e00-\u9fff]", template) else "en"
+    return None
 
 
 def installed_version(root: Folder) -> str:

@@ -1,6 +1,7 @@
 """Files that are wholly ours: the protocol, the skills, and `ai/README.md` if we created it."""
 
 import posixpath
+import re
 
 from aet.errors import Refusal, collecting
 from aet.fs import Folder, is_outside
@@ -79,8 +80,20 @@ def _places(root: Folder, paths: list[str]) -> dict[str, str]:
     """Each real place once: people link one skill folder to another. A link in `ai/` fails the plan's check."""
     places: dict[str, str] = {}
     for path in paths:
-        places.setdefault(path if path.startswith("ai/") else root.resolve(path), path)
+        places.setdefault(real_place(root, path), path)
     return places
+
+
+def real_place(root: Folder, path: str) -> str:
+    """Follows links outside `ai/`, also a folder link that git checked out as a file holding its target's name."""
+    if path.startswith("ai/"):
+        return path
+    folder = path
+    while folder := posixpath.dirname(folder):
+        if root.is_file(folder) and re.fullmatch(rb"[\w./-]{1,200}\s*", link := root.read(folder) or b""):
+            path = posixpath.join(posixpath.dirname(folder), link.decode().strip()) + path.removeprefix(folder)
+            break
+    return root.resolve(path)
 
 
 def _is_foreign(manifest: Manifest, path: str, content: bytes) -> bool:

@@ -24,6 +24,11 @@ NO_SUCH_OPTION = Text("There is no option `{name}`.{hint}", "没有 `{name}` 这
 DID_YOU_MEAN = Text(" Did you mean `{name}`?", "你要找的是 `{name}` 吗？")
 MISSING_ARGUMENT = Text("{name} is missing.", "缺少 {name}。")
 BAD_CHOICE = Text("`{name}` must be one of: {choices}.", "`{name}` 的可选值：{choices}。")
+BAD_PATH = Text("`{name}`: {cause}", "`{name}` 指定的路径不可用（{cause}）")
+MISSING_VALUE = Text("`{name}` needs a value.", "`{name}` 后面缺少值。")
+EXTRA_ARGUMENTS = Text(
+    "Too many arguments: {words}. Put quotes around text with spaces.", "多余的参数：{words}。含空格的文字请加引号。"
+)
 INTERRUPTED = Text("Interrupted.", "已中断。")
 
 SEVERITIES = {

@@ -107,3 +107,8 @@ NO_PROPOSAL_STATUS = Problem(
     en=("The proposal has no `status`.", "Add `status: proposed`."),
     zh=("提案没有 `status`。", "请加上 `status: proposed`。"),
 )
+ODD_SPACE = Problem(
+    "front-matter-invalid",
+    en=("This line has an invisible character ({code}) where YAML needs a plain space.", "Retype the spaces on it."),
+    zh=("这一行在需要半角空格的位置用了不可见字符（{code}）。", "请把这一行的空格重新输入为半角空格。"),
+)

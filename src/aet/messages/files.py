@@ -73,3 +73,8 @@ SYSTEM_ERROR = Problem(
     en=("The system refused an operation: {cause}.", "Correct that, then run the command again."),
     zh=("系统拒绝了一项操作：{cause}。", "请排除这个问题，然后重新运行命令。"),
 )
+NOT_A_REPOSITORY = Problem(
+    "not-a-repository",
+    en=("This is not a git repository, and git is how aet learns what changed.", "Run `git init` first."),
+    zh=("这里不是 git 仓库，而 aet 要靠 git 得知改了什么。", "请先运行 `git init`。"),
+)

@@ -61,20 +61,20 @@ FOREIGN_FILE = Problem(
 ENTRY_OUTSIDE = Problem(
     "path-linked",
     en=(
-        "It is a link to a file outside the project, where aet does not write.",
+        "It is a link to a file outside the project or inside ai/, where the block cannot go.",
         "Replace the link with a real copy of that file.",
     ),
-    zh=("它链接到项目之外的文件，aet 不会写到那里。", "请用那个文件的真实副本替换这个链接。"),
+    zh=("它链接到项目之外或 ai/ 之内的文件，托管区块不能写在那里。", "请用那个文件的真实副本替换这个链接。"),
 )
 MARKERS_BROKEN = Problem(
     "block-broken",
     en=(
         "The agent-execution-template markers are not one start followed by one end (marker @ line: {markers}).",
-        "Delete those marker lines and the protocol's text between them, keep your own text, then run the command again.",
+        "Close any code fence left open after them. Otherwise delete those marker lines and the protocol's text between them, keep your own text, then run the command again.",
     ),
     zh=(
         "agent-execution-template 标记应当是先一个 start、后一个 end（标记 @ 行号：{markers}）。",
-        "请删掉这些标记行和其间的协议文字，保留你自己的内容，然后重新运行命令。",
+        "如果标记之后有未闭合的代码块，请先闭合；否则请删掉这些标记行和其间的协议文字，保留你自己的内容，然后重新运行命令。",
     ),
 )
 BLOCK_CONFLICT = Problem(
@@ -153,5 +153,27 @@ NPM_RUNTIME = Problem(
     zh=(
         "这是 npm 版工具的初始文件，写的是那个工具自己的项目，而 Agent 每次任务前都会读它。",
         "请删掉它，再运行 `aet init` 生成一份空白的。",
+    ),
+)
+RULES_HIDDEN = Problem(
+    "rules-hidden",
+    en=(
+        "It does not import AGENTS.md, so Claude Code does not see your rules there.",
+        "Run `aet update`, which adds `@AGENTS.md`.",
+    ),
+    zh=(
+        "它没有导入 AGENTS.md，Claude Code 因此看不到你写在那里的规则。",
+        "请运行 `aet update`，它会加上 `@AGENTS.md`。",
+    ),
+)
+REFRESH_INTERRUPTED = Problem(
+    "install-interrupted",
+    en=(
+        "A refresh was interrupted. The old context is whole in that run's ai/project.backup.* folder.",
+        "Run `aet refresh` again.",
+    ),
+    zh=(
+        "上一次 refresh 中途被打断了。旧的上下文完整保存在那次生成的 ai/project.backup.* 目录里。",
+        "请重新运行 `aet refresh`。",
     ),
 )

@@ -99,3 +99,8 @@ DIFFERENT_OUTCOMES = Problem(
     en=("`success` is {success} here, but the status in result.json is `{status}`.", "Correct the one that is wrong."),
     zh=("这里的 `success` 是 {success}，而 result.json 的状态是 `{status}`。", "请改正有误的那一个。"),
 )
+NO_TASK_ID = Problem(
+    "result-unattributed",
+    en=("It has no `task_id`, so it counts as no task's result.", "Add the id of the task that it is about."),
+    zh=("其中没有 `task_id`，因此不算任何任务的结果。", "请补上对应任务的 id。"),
+)

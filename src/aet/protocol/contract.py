@@ -8,6 +8,7 @@ from aet.fs import Folder
 from aet.messages import documents as msg
 from aet.protocol import frontmatter, layout
 from aet.protocol.fields import Fields
+from aet.protocol.fingerprints import is_unfilled
 
 TASK_TYPES = (
     "bugfix",
@@ -64,7 +65,9 @@ def parse_contract(text: str, path: str = layout.TASK) -> Contract | None:
     top = Fields(frontmatter.parse(path, text), findings)
     task_id = top.text("task_id")
     if not task_id and not findings:
-        if "task_id" not in top.data or top.text("readiness").lower() == READY:
+        has_open_choices = any(" | " in str(value) for value in top.data.values())  # as the npm starter does
+        is_starter = has_open_choices or is_unfilled(path, top.document.body.encode())
+        if "task_id" not in top.data or top.text("readiness").lower() == READY or not is_starter:
             raise Refusal(msg.NO_TASK_ID.error(path, top.line("task_id")))
         return None
 

@@ -19,7 +19,7 @@ _NO_CONTENT = re.compile(r"<!--.*?(?:-->|\Z)|^#+ [^\n]*|\ufeff", re.S | re.M)
 def fingerprint(content: bytes) -> str:
     """A hash that survives line endings, a byte order mark and a Markdown or JSON formatter."""
     text = _FORMATTING.sub("", content.decode("utf-8-sig", "replace").replace("\r", ""))
-    return hashlib.sha256("".join(text.replace("_", "*").split()).encode()).hexdigest()
+    return hashlib.sha256("".join(text.replace("_", "*").replace("'", '"').split()).encode()).hexdigest()
 
 
 @cache

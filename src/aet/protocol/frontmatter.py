@@ -22,6 +22,7 @@ Key = tuple[str | int, ...]
 
 _OPENING = re.compile(r"\ufeff?\s*(?:<!--(?>.*?-->)\s*)*---[ \t]*(?:\r\n?|\n)", re.S)
 _CLOSING = re.compile(r"(?<=[\r\n])(?:---|\.\.\.)[ \t]*(?:\r\n?|\n|\Z)")
+_ODD_SPACE = re.compile(r"^[ -]*(?:\w+:)?[\u00a0\u3000\u200b]", re.M)
 _CONFLICT = re.compile(r"^<{7} ", re.M)
 
 
@@ -63,10 +64,6 @@ def refuse_conflicts(path: str, text: str) -> None:
         raise Refusal(msg.CONFLICT.error(path, line_at(text, conflict.start())))
 
 
-def has_front_matter(text: str) -> bool:
-    return _OPENING.match(text) is not None
-
-
 def parse(path: str, text: str) -> Document:
     refuse_conflicts(path, text)
     opening = _OPENING.match(text)
@@ -77,24 +74,27 @@ def parse(path: str, text: str) -> Document:
     if len(source) > MAX_CHARACTERS:
         raise Refusal(TOO_LARGE.error(path, limit=msg.FRONT_MATTER_LIMIT(size=MAX_CHARACTERS // 1024)))
     first_line = line_at(text, opening.end())
+    if odd := _ODD_SPACE.search(source):
+        line = first_line + source.count("\n", 0, odd.end())
+        raise Refusal(msg.ODD_SPACE.error(path, line, code=f"U+{ord(odd[0][-1]):04X}"))
     try:
         reader = _Reader(source, path, first_line)
         node = reader.get_single_node()
         data = {} if node is None else reader.plain(node, ())
-    except yaml.YAMLError as error:
+    except (yaml.YAMLError, ValueError, OverflowError) as error:  # PyYAML lets a bad \U escape through
         raise _explain(error, path, source, first_line) from None
     if not isinstance(data, dict):
         raise Refusal(msg.NOT_A_MAPPING.error(path, first_line))
     return Document(path, text, data, text[closing.end() :], opening.end(), reader.nodes)
 
 
-def _explain(error: yaml.YAMLError, path: str, source: str, first_line: int) -> Refusal:
+def _explain(error: Exception, path: str, source: str, first_line: int) -> Refusal:
     mark = getattr(error, "problem_mark", None)
     # An unclosed quote or bracket is noticed at the end of the text, far from where it opened.
     if mark and mark.index >= len(source.rstrip()):
         mark = getattr(error, "context_mark", None) or mark
     index = mark.index if mark else getattr(error, "position", 0)
-    cause = getattr(error, "problem", None) or getattr(error, "reason", "")
+    cause = getattr(error, "problem", None) or getattr(error, "reason", error)
     is_pattern = "alias" in f"{getattr(error, 'context', '')} {cause}"
     problem = msg.UNQUOTED_PATTERN if is_pattern else msg.BROKEN_YAML
     return Refusal(problem.error(path, first_line + source.count("\n", 0, index), cause=cause))

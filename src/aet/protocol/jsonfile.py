@@ -36,7 +36,8 @@ def parse_json(path: str, source: bytes) -> JsonFile:
         mapping = {}
         for key, value in pairs:
             if key in mapping:
-                raise Refusal(msg.DUPLICATE_KEY.error(path, key=key))
+                last = source.rfind(json.dumps(key, ensure_ascii=False).encode(errors="replace"))
+                raise Refusal(msg.DUPLICATE_KEY.error(path, source.count(b"\n", 0, max(last, 0)) + 1, key=key))
             mapping[key] = value
         return mapping
 

@@ -54,9 +54,9 @@ def check_results(root: Folder) -> list[Finding]:
 
 def _contradictions(result: JsonFile) -> list[Finding]:
     data, path = result.data, result.path
+    findings = [msg.NO_TASK_ID.warning(path, 1)] if has_run(result) and not data.get("task_id") else []
     if data["status"] != SUCCESS:
-        return []
-    findings = []
+        return findings
     if not data["scope_followed"]:
         findings.append(msg.SUCCESS_OUT_OF_SCOPE.error(path, result.line("scope_followed")))
     verification = data["verification"]
