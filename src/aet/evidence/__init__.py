@@ -1,0 +1,1 @@
+"""What really happened, from git and from running commands. It needs a folder, and no install."""

@@ -1,0 +1,28 @@
+"""Untracked files that belong to tools, and are nobody's work."""
+
+import os
+import re
+from functools import cache
+
+from aet import git
+
+_BY_NAME = re.compile(
+    r"""(?:^|/)(?: \.agt/ | ai/\.local/ | ai/project\.backup\.[\d-]+/
+                 | __pycache__/(?:[^/]+\.pyc)?$ | \.DS_Store$ | Thumbs\.db$ | desktop\.ini$ | \.[^/]+\.sw[a-p]$ )""",
+    re.X,
+)
+_MARKERS = ("CACHEDIR.TAG", "pyvenv.cfg")
+
+
+def without_caches(top: str, paths: list[str]) -> list[str]:
+    @cache
+    def is_cache(folder: str) -> bool:
+        if not folder:
+            return False
+        if is_cache(folder.rpartition("/")[0]):
+            return True
+        # A marker dropped among tracked files does not turn their folder into a cache.
+        is_marked = any(os.path.isfile(f"{top}/{folder}/{marker}") for marker in _MARKERS)
+        return is_marked and not git.run(top, "--literal-pathspecs", "ls-files", "-z", "--", folder)
+
+    return [path for path in paths if not _BY_NAME.search(path) and not is_cache(path.rpartition("/")[0])]

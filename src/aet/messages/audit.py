@@ -1,0 +1,113 @@
+"""What an audit finds."""
+
+from aet.findings import Problem
+from aet.text import Text
+
+KINDS = {"created": Text("created", "新建"), "modified": Text("modified", "修改"), "deleted": Text("deleted", "删除")}
+HIDDEN = Text("{kind} (and hidden by an ignore rule added since approval)", "{kind}（且被批准之后新增的忽略规则隐藏）")
+ONLY_IN_GIT = Text(
+    "{kind} (in the index or a commit, though not in the working tree)", "{kind}（改动在暂存区或提交里，工作区看不到）"
+)
+
+BREACHES = {
+    "outside": Problem(
+        "out-of-scope",
+        en=(
+            "It was {how}, and no allowed path covers it.",
+            "Undo that, or add it to `permission.modify.allowed` and have a person run `aet approve` again.",
+        ),
+        zh=(
+            "它被{how}，但不在允许的路径之内。",
+            "请撤销这项改动；或把它加入 `permission.modify.allowed`，再请人重新运行 `aet approve`。",
+        ),
+    ),
+    "denied": Problem(
+        "path-denied",
+        en=(
+            "It was {how}, and the contract denies `{term}`.",
+            "Undo that, or change `permission.modify.denied` and have a person run `aet approve` again.",
+        ),
+        zh=(
+            "它被{how}，而契约禁止改动 `{term}`。",
+            "请撤销这项改动；或修改 `permission.modify.denied`，再请人重新运行 `aet approve`。",
+        ),
+    ),
+    "protected": Problem(
+        "protected-changed",
+        en=(
+            "It was {how}, and no task may change the protocol's files, block, hooks or archive.",
+            "Restore it from git. `aet update` restores all but the archive.",
+        ),
+        zh=(
+            "它被{how}，而任何任务都不得改动协议的文件、区块、钩子和归档。",
+            "请从 git 恢复；除归档之外，也可以用 `aet update` 恢复。",
+        ),
+    ),
+    "direction": Problem(
+        "direction-changed",
+        en=(
+            "This direction file was {how} outside an `apply_strategy_update` task with an accepted proposal.",
+            "Undo that, and put the idea in ai/project/inbox/ideas/.",
+        ),
+        zh=(
+            "这个方向文件被{how}，但本任务不是提案已获接受的 `apply_strategy_update`。",
+            "请撤销这项改动，把想法放进 ai/project/inbox/ideas/。",
+        ),
+    ),
+    "runtime": Problem(
+        "runtime-changed",
+        en=(
+            "It was {how}, and `allowed` does not name it.",
+            "Undo that, and propose the change as the result's `runtime_update`.",
+        ),
+        zh=("它被{how}，但 `allowed` 没有点名它。", "请撤销这项改动，改在结果的 `runtime_update` 里提出。"),
+    ),
+}
+BASELINE_MOVED = Problem(
+    "baseline-moved",
+    en=(
+        "A pull, merge or rebase since approval brought in changes that the contract does not cover: {files}.",
+        "A person can run `aet approve --rebaseline`, which shows what that forgives.",
+    ),
+    zh=(
+        "批准之后发生过 pull、merge 或 rebase，带来了契约之外的改动：{files}。",
+        "可以请人运行 `aet approve --rebaseline`，它会列出因此不再追究的改动。",
+    ),
+)
+BASELINE_GONE = Problem(
+    "baseline-moved",
+    en=(
+        "The baseline commit {commit} is not in this repository, as happens after a rebase or in a shallow clone.",
+        "Fetch it, or have a person run `aet approve --rebaseline`.",
+    ),
+    zh=(
+        "仓库里找不到基线提交 {commit}，rebase 之后或浅克隆中会出现这种情况。",
+        "请把它 fetch 下来，或请人运行 `aet approve --rebaseline`。",
+    ),
+)
+COMMAND_FAILED = Problem(
+    "command-failed",
+    en=("`{command}` failed with exit code {code}.", "Fix what its output shows, then check again."),
+    zh=("`{command}` 失败，退出码 {code}。", "请根据它的输出修复问题，再重新检查。"),
+)
+COMMAND_TIMED_OUT = Problem(
+    "command-timeout",
+    en=(
+        "`{command}` was stopped after {seconds} s.",
+        "Fix the hang, or raise `verification.timeout_seconds` and have a person approve again.",
+    ),
+    zh=(
+        "`{command}` 运行 {seconds} 秒后被终止。",
+        "请解决卡住的问题；或调大 `verification.timeout_seconds`，再请人重新批准。",
+    ),
+)
+TESTS_DELETED = Problem(
+    "test-deleted",
+    en=("Tests were deleted or renamed: {tests}.", "Restore them, unless the task calls for this."),
+    zh=("有测试被删除或改名：{tests}。", "除非任务本就要求如此，否则请恢复。"),
+)
+TESTS_SKIPPED = Problem(
+    "test-skipped",
+    en=("It has {count} new marker(s) that skip tests.", "Remove them, unless the task calls for this."),
+    zh=("新增了 {count} 处跳过测试的标记。", "除非任务本就要求如此，否则请去掉。"),
+)

@@ -1,0 +1,73 @@
+"""The command entries of a contract: each matches by its leading words, after any `VAR=value`."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from aet.policy.shell import Command, Script, Word
+
+SHELLS = ("sh", "bash", "zsh", "dash", "ksh")
+MAX_NESTING = 5
+
+# Programs that run the rest of their line as another command.
+_WRAPPERS = {"env", "sudo", "doas", "command", "builtin", "exec", "time", "timeout", "nohup", "nice", "setsid"}
+_WRAPPERS |= {"stdbuf", "xargs", "find", "watch", "script", "npx", "uv", "uvx", "pipx", "poetry", "pdm", "hatch"}
+_GIT_OPTIONS_WITH_VALUE = ("-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env")
+
+
+def program(word: Word) -> str:
+    """`/usr/bin/git` and `Git.exe` are both git."""
+    return re.split(r"[/\\]", word or "")[-1].lower().removesuffix(".exe")
+
+
+def plain_words(words: Sequence[Word]) -> list[Word]:
+    """The program's bare name, then its arguments; for git, from the subcommand on."""
+    name, rest = program(words[0]), list(words[1:])
+    while name == "git" and rest and (rest[0] or "").startswith("-"):
+        del rest[: 2 if rest[0] in _GIT_OPTIONS_WITH_VALUE else 1]
+    return [name, *rest]
+
+
+def inner_line(words: Sequence[Word]) -> Word:
+    """The command line that `bash -c` or `eval` is given, if it can be read."""
+    if program(words[0]) == "eval":
+        return None if None in words else " ".join(filter(None, words[1:]))
+    if program(words[0]) in (*SHELLS, "script"):
+        for index, word in enumerate(words[:-1]):
+            if re.fullmatch(r"-[a-z]*c", word or ""):
+                return words[index + 1]
+    return None
+
+
+def spellings(command: Command, nesting: int = 0) -> Iterator[list[Word]]:
+    """Everything that this command may come down to, through wrappers and inner shells."""
+    words = command.words
+    starts = range(min(len(words), 20) if words and program(words[0]) in _WRAPPERS else min(len(words), 1))
+    for start in starts:
+        yield plain_words(words[start:])
+        if nesting < MAX_NESTING and (line := inner_line(words[start:])):
+            for inner in Script(line).commands:
+                yield from spellings(inner, nesting + 1)
+
+
+def _entry_words(entry: str) -> list[list[Word]]:
+    """A trailing `*` says what leading words mean anyway."""
+    return [command.words for command in Script(entry.removesuffix(" *")).commands if command.words]
+
+
+def _leads(entry: Sequence[Word], words: Sequence[Word]) -> bool:
+    return None not in entry and list(words[: len(entry)]) == list(entry)
+
+
+def allowing(entries: Iterable[str], command: Command) -> str | None:
+    """An entry that is itself a list, such as `cd web && npm test`, allows each of its commands."""
+    return next((entry for entry in entries if any(_leads(own, command.words) for own in _entry_words(entry))), None)
+
+
+def denying(entries: Iterable[str], script: Script) -> str | None:
+    """The first entry that matches any command of the script. An entry that is a list must match in full."""
+    ways = [words for command in script.commands for words in spellings(command)]
+    for entry in entries:
+        parts = _entry_words(entry)
+        if parts and all(any(_leads(plain_words(part), words) for words in ways) for part in parts):
+            return entry
+    return None

@@ -1,0 +1,83 @@
+"""The path patterns of a contract."""
+
+import posixpath
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from functools import cache
+
+Matcher = Callable[[str], object]
+
+_WILDCARD = re.compile(r"[*?\[{]")
+_ROUTE_BRACKETS = re.compile(r"(?:^|(?<=/))\[[^/]*\]")
+
+
+def normalise(path: str) -> str:
+    return posixpath.normpath(unicodedata.normalize("NFC", path.replace("\\", "/")))
+
+
+def _entry(entry: str) -> str:
+    return normalise(entry).lstrip("/") or "."
+
+
+def is_within(path: str, folder: str) -> bool:
+    return path == folder or path.startswith(f"{folder}/")
+
+
+def _glob(pattern: str) -> Matcher:
+    from wcmatch import glob
+
+    flags = glob.GLOBSTAR | glob.DOTGLOB | glob.BRACE | glob.FORCEUNIX
+    return re.compile("|".join(glob.translate(pattern, flags=flags, limit=0)[0]) or "(?!)").match
+
+
+@cache
+def _matchers(pattern: str, brackets_both_ways: bool) -> list[Matcher]:
+    stem = pattern.removesuffix("/**")
+    if pattern in (".", "**"):
+        return [lambda path: not is_within(path, "..")]
+    matchers: list[Matcher] = [lambda path: is_within(path, stem)]
+    # In `app/[id]/page.tsx` the brackets are part of a name. Read as a set of letters they would widen an allowlist.
+    escaped = _ROUTE_BRACKETS.sub(lambda match: re.sub(r"[\[\]]", r"\\\g<0>", match[0]), pattern)
+    if _WILDCARD.search(_ROUTE_BRACKETS.sub("", stem)):
+        matchers.append(_glob(escaped))
+    if brackets_both_ways and escaped != pattern:
+        matchers.append(_glob(pattern))
+    return matchers
+
+
+@cache
+def _allowing(entry: str) -> list[Matcher]:
+    return _matchers(_entry(entry), False)
+
+
+@cache
+def _denying(entry: str) -> tuple[list[Matcher], bool]:
+    return _matchers(_entry(entry).casefold(), True), "/" not in entry and "\\" not in entry and entry != "."
+
+
+def allowing(entries: Iterable[str], path: str) -> str | None:
+    """The first entry that covers `path`."""
+    path = unicodedata.normalize("NFC", path)
+    return next((entry for entry in entries if any(matches(path) for matches in _allowing(entry))), None)
+
+
+def denying(entries: Iterable[str], path: str) -> str | None:
+    """Like `allowing`, but letter case is ignored, and an entry with no slash holds at any depth."""
+    path = unicodedata.normalize("NFC", path).casefold()
+    for entry in entries:
+        matchers, at_any_depth = _denying(entry)
+        if any(matches(part) for part in (path.split("/") if at_any_depth else [path]) for matches in matchers):
+            return entry
+    return None
+
+
+def naming(entries: Iterable[str], path: str) -> str | None:
+    """The entry that spells out this very path."""
+    return next((entry for entry in entries if _entry(entry) == path), None)
+
+
+def singles_out(entries: list[str], path: str) -> bool:
+    """Whether a denied entry is about this file itself, as `.env` and `*.pem` are, and not a folder around it."""
+    by_name = [pattern for entry in entries if (pattern := entry.removeprefix("**/")).strip("*") and "/" not in pattern]
+    return bool(naming(entries, path) or denying(by_name, posixpath.basename(path)))

@@ -1,0 +1,18 @@
+"""A repository as it stood when a task was approved. Paths are relative to its top, except in `shared`."""
+
+from typing import NamedTuple
+
+
+class Baseline(NamedTuple):
+    commit: str
+    """Empty in a repository with no commit yet."""
+    dirty: dict[str, list[str]]
+    """Each uncommitted file's state in the working tree, and then in the index if that differed."""
+    taken_ns: int
+    ignore_rules: dict[str, list[str]]
+    watched: list[str]
+    """Git-ignored files that the task may not change."""
+    file_mode: bool
+    sparse: bool
+    shared: dict[str, list[str]]
+    """For a file that is partly ours, such as AGENTS.md: a hash of our part, and one of the user's."""

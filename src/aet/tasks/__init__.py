@@ -1,0 +1,1 @@
+"""The life of a task: draft, approve, verify, finish, accept, archive."""
