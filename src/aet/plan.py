@@ -36,15 +36,26 @@ class Plan:
         self._planned: dict[str, bytes | None] = {}
         self._backup_folder = ""
 
+    def content(self, path: str) -> bytes | None:
+        """What the file will hold after the steps so far."""
+        return self._planned[path] if path in self._planned else self.root.read(path)
+
+    def unused_name(self, stem: str, extension: str = "") -> str:
+        name, number = stem + extension, 1
+        while self.root.exists(name) or any(f"{path}/".startswith(f"{name}/") for path in self._planned):
+            number += 1
+            name = f"{stem}-{number}{extension}"
+        return name
+
     def put(self, path: str, content: bytes | None, source: str | None = None) -> None:
         """Plans for the file to hold `content`, or to be gone. A copy names its `source`."""
-        before = self._planned[path] if path in self._planned else self.root.read(path)
+        before = self.content(path)
         if before != content:
             self.steps.append(Step(path, before, content, source))
             self._planned[path] = content
 
     def back_up(self, path: str) -> None:
-        self._backup_folder = self._backup_folder or unused_name(self.root, f"{layout.BACKUPS}/{timestamp()}")
+        self._backup_folder = self._backup_folder or self.unused_name(f"{layout.BACKUPS}/{timestamp()}")
         self.backups[path] = f"{self._backup_folder}/{path}"
         self.put(self.backups[path], self.root.read(path), source=path)
 
@@ -152,11 +163,3 @@ def _is_read_only(absolute: str) -> bool:
 
 def timestamp() -> str:
     return time.strftime("%Y%m%d-%H%M%S")
-
-
-def unused_name(root: Folder, stem: str, extension: str = "") -> str:
-    name, number = stem + extension, 1
-    while root.exists(name):
-        number += 1
-        name = f"{stem}-{number}{extension}"
-    return name

@@ -7,13 +7,15 @@ import re
 from itertools import count
 
 from aet import git
+from aet.errors import Refusal, refuse_on_errors
+from aet.findings import Finding
 from aet.fs import TEMPORARY_SUFFIX, Folder
-from aet.install.installer import DEFAULT_LANGUAGE, require_install
-from aet.install.manifest import installed_language
-from aet.plan import IGNORE_EVERYTHING, Plan, timestamp, unused_name
+from aet.install.installer import require_install
+from aet.install.manifest import project_language
+from aet.plan import IGNORE_EVERYTHING, Plan, timestamp
 from aet.protocol import bundle, layout
-from aet.protocol.fingerprints import fingerprint, shipped_by_npm
-from aet.text import LANGUAGES
+from aet.tasks import archive
+from aet.tasks.current import read_task
 
 _CARRIED_OVER = (*layout.DIRECTION_FILES, layout.PROPOSAL_TEMPLATE)
 
@@ -21,8 +23,9 @@ _CARRIED_OVER = (*layout.DIRECTION_FILES, layout.PROPOSAL_TEMPLATE)
 class Refresh(Plan):
     def __init__(self, root: Folder) -> None:
         super().__init__(root)
-        self.backup = unused_name(root, f"{layout.PROJECT}.backup.{timestamp()}")
+        self.backup = self.unused_name(f"{layout.PROJECT}.backup.{timestamp()}")
         self.imports: str | None = None
+        self.archived: str | None = None
         self.put(f"{self.backup}/.gitignore", IGNORE_EVERYTHING)
 
     def apply(self) -> None:
@@ -39,18 +42,31 @@ class Refresh(Plan):
 def plan_refresh(root: Folder, lang: str | None = None, force: bool = False) -> Refresh:
     require_install(root, force)
     plan = Refresh(root)
-    starters = bundle.starters(lang or installed_language(root) or DEFAULT_LANGUAGE)
+    starters = bundle.starters(lang or project_language(root))
     context = _context_files(root)
     imports = _imports_folder(root)
     plan.put(layout.REFRESH_UNDER_WAY, imports.encode())
-    _plan_imports(plan, imports, [path for path in context if not _is_starter(root, path)])
+    _archive_finished_task(plan)
+    _plan_imports(plan, imports, [path for path in context if not _is_starter(plan, path)])
     for path in context:
         plan.put(path, starters.get(path))
     for path, content in starters.items():
-        if not root.exists(path) or (path in _CARRIED_OVER and _is_starter(root, path)):
+        if not root.exists(path) or (path in _CARRIED_OVER and _is_starter(plan, path)):
             plan.put(path, content)
     plan.put(layout.REFRESH_UNDER_WAY, None)
     return plan
+
+
+def _archive_finished_task(plan: Refresh) -> None:
+    findings: list[Finding] = []
+    task = read_task(plan.root, findings)
+    refuse_on_errors([finding for finding in findings if finding.path == layout.APPROVAL])
+    if task.is_open:
+        raise Refusal(archive.unfinished(task))
+    if task.is_finished:
+        plan.archived = archive.put_away(plan, task)
+    elif task.has_previous_record:
+        plan.archived = archive.put_away_previous(plan, task)
 
 
 def _imports_folder(root: Folder) -> str:
@@ -70,12 +86,8 @@ def _context_files(root: Folder) -> list[str]:
     ]
 
 
-def _is_starter(root: Folder, path: str) -> bool:
-    if root.is_link(path):
-        return False
-    content = root.read(path) or b""
-    ours = (bundle.starters(lang).get(path, b"") for lang in LANGUAGES)
-    return fingerprint(content) in map(fingerprint, ours) or shipped_by_npm(path, content)
+def _is_starter(plan: Plan, path: str) -> bool:
+    return not plan.root.is_link(path) and bundle.is_starter(path, plan.content(path))
 
 
 def _plan_imports(plan: Refresh, imports: str, paths: list[str]) -> None:

@@ -99,7 +99,7 @@ def command(name: str, text: Text, json: bool = True) -> Callable[[Callable[...,
                     raise Refusal(SYSTEM_ERROR.error(error.filename, cause=error.strerror or error)) from error
             except Refusal as refusal:
                 session.show_findings(refusal.findings, to_stderr=True)
-                session.conclude(refusal.findings, ok=False)
+                session.conclude(refusal.findings, False)
             context.exit(0 if session.ok else 1)
 
         parameters = list(reversed(getattr(function, "__click_params__", [])))
@@ -112,3 +112,4 @@ def command(name: str, text: Text, json: bool = True) -> Callable[[Callable[...,
 
 dry_run_option = flag("--dry-run", text=msg.OPTION_DRY_RUN)
 strict_option = flag("--strict", text=msg.OPTION_STRICT)
+yes_option = flag("--yes", "-y", text=msg.OPTION_YES)

@@ -48,12 +48,26 @@ class Session:
     def is_interactive(self) -> bool:
         return not self.as_json and sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
 
+    def place(self, name: str) -> str:
+        """The absolute path of a file named on the command line."""
+        return os.path.abspath(os.path.join(self.directory, name))
+
     def words(self, text: Text | str) -> str:
         return text.say(self.lang) if isinstance(text, Text) else printable(text)
 
     def say(self, text: Text | str = "", colour: str | None = None, indent: int = 0, bold: bool = False) -> None:
         if not self.as_json:
             click.echo(" " * indent + styled(self.words(text), colour, bold))
+
+    def confirm(self, question: Text, yes: bool) -> None:
+        if yes:
+            return
+        from aet.messages.tasks import DECLINED, NEEDS_A_PERSON
+
+        if not self.is_interactive:
+            raise Refusal(NEEDS_A_PERSON.error())
+        if not click.confirm(self.words(question)):
+            raise Refusal(DECLINED.error())
 
     def show_findings(self, findings: Sequence[Finding], to_stderr: bool = False) -> None:
         if self.as_json:
@@ -65,7 +79,7 @@ class Session:
             click.echo(f"{label} {place}{self.words(finding.message)}{code}", err=to_stderr)
             click.echo(f"  {self.words(msg.FIX(fix=finding.fix))}", err=to_stderr)
 
-    def conclude(self, findings: Sequence[Finding] = (), ok: bool | None = None, **keys: object) -> None:
+    def conclude(self, findings: Sequence[Finding] = (), ok: bool | None = None, /, **keys: object) -> None:
         """Sets the exit code, and under `--json` prints the one object."""
         self.ok = passes(findings) if ok is None else ok
         if self.as_json:

@@ -15,7 +15,7 @@ def without_leftovers(changes: list[Change], leftovers: Leftovers) -> list[Chang
     return [
         change
         for change in changes
-        if change.path not in leftovers or not (change.is_untracked or change.state == leftovers[change.path])
+        if change.path not in leftovers or not (change.is_untracked or (change.state or None) == leftovers[change.path])
     ]
 
 

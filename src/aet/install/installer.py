@@ -8,9 +8,9 @@ from aet.install import entry_files, owned_files
 from aet.install.manifest import (
     NO_MANIFEST,
     Manifest,
-    installed_language,
     installed_version,
     is_newer_than_tool,
+    project_language,
     read_manifest,
     stated,
 )
@@ -19,8 +19,6 @@ from aet.messages.files import NOT_A_FOLDER
 from aet.plan import Plan, Step
 from aet.protocol import bundle, layout
 from aet.protocol.fingerprints import fingerprint
-
-DEFAULT_LANGUAGE = "zh"
 
 
 def require_install(root: Folder, force: bool = False) -> None:
@@ -61,7 +59,7 @@ def _foreign_folders(root: Folder) -> list[Finding]:
 
 def _plan_install(root: Folder, lang: str | None, with_starters: bool) -> Plan:
     plan = Plan(root)
-    lang = lang or installed_language(root) or DEFAULT_LANGUAGE
+    lang = lang or project_language(root)
     old = _previous_manifest(plan)
     wanted = owned_files.wanted_files(root, old, lang)
     body = bundle.read(f"{lang}/block.md")
@@ -114,7 +112,7 @@ def _between_manifests(plan: Plan, during: Manifest, final: bytes | None) -> Non
 def plan_uninstall(root: Folder, force: bool = False) -> Plan:
     require_install(root, force)
     plan = Plan(root)
-    lang = installed_language(root) or DEFAULT_LANGUAGE
+    lang = project_language(root)
     old = _previous_manifest(plan)
     entry_files.plan_block_removal(plan, old, bundle.read(f"{lang}/block.md").decode())
     owned_files.plan_removal(plan, old, owned_files.wanted_files(root, old, lang))

@@ -13,6 +13,7 @@ from aet.protocol.jsonfile import dump_json, read_json
 from aet.text import LANGUAGES
 
 FORMAT = 1
+DEFAULT_LANGUAGE = "zh"
 TOOL = "agent-execution-template"
 
 
@@ -63,6 +64,11 @@ def installed_language(root: Folder) -> str | None:
     manifest = manifest_or_blank(root)
     candidates = (manifest.lang if manifest.pending else "", stated(root, layout.LANG), manifest.lang)
     return next((lang for lang in candidates if lang in LANGUAGES), None) or _language_of_starters(root)
+
+
+def project_language(root: Folder) -> str:
+    """The language for files that we write."""
+    return installed_language(root) or DEFAULT_LANGUAGE
 
 
 def _language_of_starters(root: Folder) -> str | None:

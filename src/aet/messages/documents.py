@@ -112,3 +112,19 @@ ODD_SPACE = Problem(
     en=("This line has an invisible character ({code}) where YAML needs a plain space.", "Retype the spaces on it."),
     zh=("这一行在需要半角空格的位置用了不可见字符（{code}）。", "请把这一行的空格重新输入为半角空格。"),
 )
+NEGATED_PATTERN = Problem(
+    "field-invalid",
+    en=("`{entry}` starts with `!`, and path patterns have no negation.", "Put what must not change under `denied`."),
+    zh=("`{entry}` 以 `!` 开头，但路径模式不支持取反。", "请把不许改动的路径写在 `denied` 下。"),
+)
+COMPLEX_PATTERN = Problem(
+    "field-invalid",
+    en=(
+        "`{entry}` is past the limits of a pattern: 1,000 characters, 8 wildcards, 256 alternatives, and no `{{a..b}}` range.",
+        "Split it into simpler entries.",
+    ),
+    zh=(
+        "`{entry}` 超出了路径模式的限制：1000 个字符、8 个通配符、256 种组合，且不支持 `{{a..b}}` 区间。",
+        "请拆成几条更简单的。",
+    ),
+)

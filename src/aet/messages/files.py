@@ -78,3 +78,8 @@ NOT_A_REPOSITORY = Problem(
     en=("This is not a git repository, and git is how aet learns what changed.", "Run `git init` first."),
     zh=("这里不是 git 仓库，而 aet 要靠 git 得知改了什么。", "请先运行 `git init`。"),
 )
+NO_SUCH_FILE = Problem(
+    "file-missing",
+    en=("There is no such file.", "Check the path; it is relative to the current folder."),
+    zh=("找不到这个文件。", "请检查路径，它从当前目录算起。"),
+)

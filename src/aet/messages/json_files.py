@@ -48,7 +48,16 @@ BREAKS_SCHEMA = {
         en=("It breaks the schema. {cause}", "Correct it; ai/template/schemas/metrics.schema.json lists the keys."),
         zh=("不符合 schema。{cause}", "请改正；各个键见 ai/template/schemas/metrics.schema.json。"),
     ),
+    "finish-input": Problem(
+        "input-invalid",
+        en=(
+            "It breaks the schema. {cause}",
+            "Correct it; ai/template/schemas/finish-input.schema.json lists the keys.",
+        ),
+        zh=("不符合 schema。{cause}", "请改正；各个键见 ai/template/schemas/finish-input.schema.json。"),
+    ),
 }
+UNKNOWN = Text("These keys are not known: {keys}.", "无法识别这些键：{keys}。")
 MISSING = Text("Required keys are missing: {keys}.", "缺少必填的键：{keys}。")
 MUST_BE = Text("`{key}` must be {expected}.", "`{key}` 应为 {expected}。")
 MUST_NOT_BE_EMPTY = Text("`{key}` must not be empty.", "`{key}` 不能为空。")

@@ -3,8 +3,8 @@ from aet.text import Text
 REPAIR = Text("Some files need repair first.", "有文件需要先修复。")
 ACCEPTED = Text("An accepted proposal has not been applied: {files}", "有已接受的提案尚未应用：{files}")
 PROPOSED = Text(
-    "A proposal waits for your decision: {files}\nRead it. To reject it, tell your agent; to accept it:",
-    "有提案等你决定：{files}\n请先阅读。要否决就告诉 Agent；要接受的话：",
+    "A proposal waits for your decision: {files}\nRead it. To reject it, tell your agent; to accept and apply it:",
+    "有提案等你决定：{files}\n请先阅读。要否决就告诉 Agent；要接受并应用的话：",
 )
 IDEAS = Text("Ideas wait to be weighed: {files}", "有想法等待评估：{files}")
 MATERIAL = Text("The inbox holds new material: {files}", "inbox 里有新资料：{files}")
@@ -21,6 +21,19 @@ LAST_RUN = Text(
     "The last run of {task} ended `{status}`; ai/project/result.md says why.",
     "任务 {task} 上次执行的结果是 `{status}`，原因见 ai/project/result.md。",
 )
+CHANGED = Text("The contract of {task} has changed since it was approved.", "任务 {task} 的契约在批准之后有改动。")
+OPEN = Text(
+    "The task {task} is approved, and open until `aet finish` closes it.",
+    "任务 {task} 已批准，要由 `aet finish` 收尾才算结束。",
+)
+DONE = Text(
+    "The task {task} succeeded. Read ai/project/result.md, then archive it.",
+    "任务 {task} 已成功。看过 ai/project/result.md 后即可归档。",
+)
+TO_ACCEPT = Text(
+    "The task {task} waits for your own check; ai/project/result.md says which.",
+    "任务 {task} 等你亲自验收，检查项见 ai/project/result.md。",
+)
 UNDESCRIBED = Text("The project has not been described yet.", "还没有梳理过项目上下文。")
 NOTHING = Text(
     "Nothing is waiting. To start a task, add your goal after this command.",
@@ -30,7 +43,10 @@ NOTHING = Text(
 IN_CHAT = Text("In your agent's chat:  {spellings}", "在 Agent 的聊天框里输入：{spellings}")
 IN_SHELL = Text("In a terminal:  {command}", "在终端里运行：{command}")
 ELSEWHERE = Text("anywhere", "通用")
-RUNTIME_UPDATE = Text(
-    "A task proposed these changes to ai/project/runtime.md:", "有任务建议对 ai/project/runtime.md 做如下更新："
+RUNTIME_UPDATE = Text("{source} proposes for runtime.md:", "{source} 建议写入 runtime.md：")
+HOW_TO_SETTLE = Text(
+    "Once the task is archived, `aet reconcile` in the chat applies this, and deleting its note in ai/project/proposals/runtime-updates/ dismisses it.",
+    "任务归档后，在聊天里发 `aet reconcile` 即可应用；删掉 ai/project/proposals/runtime-updates/ 里对应的笔记则表示不采纳。",
 )
+PREVIOUS_RESULT = Text("It builds on {path}", "它依赖的上一个结果：{path}")
 WHY = Text("Action: {action}. Based on: {paths}", "动作：{action}。依据：{paths}")

@@ -30,3 +30,8 @@ class Terms(NamedTuple):
         section = _GOAL.search(self.text)
         titles = "; ".join(str(node.get("title", "")) for node in self.nodes)
         return " ".join((section[1] if section else "").split()) or titles or self.task_id
+
+    @property
+    def needs_a_person(self) -> bool:
+        """Whether commands alone cannot earn `success`."""
+        return bool(self.manual_checks) or not self.verification_commands

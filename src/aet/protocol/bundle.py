@@ -7,6 +7,8 @@ from importlib_resources import files
 from importlib_resources.abc import Traversable
 
 from aet.protocol import layout
+from aet.protocol.fingerprints import fingerprint, shipped_by_npm
+from aet.text import LANGUAGES
 
 
 @cache
@@ -40,3 +42,9 @@ def protocol_files(lang: str) -> dict[str, bytes]:
 def starters(lang: str) -> dict[str, bytes]:
     keepers = {f"{folder}/.gitkeep": b"" for folder in layout.EMPTY_FOLDERS}
     return _tree("project", layout.PROJECT) | _tree(f"{lang}/project", layout.PROJECT) | keepers
+
+
+def is_starter(path: str, content: bytes | None) -> bool:
+    """Absent, empty, or as we or the npm tool shipped it."""
+    ours = (b"", *(starters(lang).get(path, b"") for lang in LANGUAGES))
+    return fingerprint(content or b"") in map(fingerprint, ours) or shipped_by_npm(path, content or b"")

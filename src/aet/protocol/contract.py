@@ -1,5 +1,7 @@
 """The task contract, `task.md`."""
 
+import math
+import re
 from typing import NamedTuple
 
 from aet.errors import Refusal
@@ -23,6 +25,8 @@ TASK_TYPES = (
 )
 RISK_LEVELS = ("low", "medium", "high")
 MODEL_TIERS = ("cheap", "standard", "strong")
+DEFAULT_TIMEOUT = 1800
+MAX_STARS, MAX_ALTERNATIVES = 8, 256
 DRAFT, READY, BLOCKED = READINESS = ("draft_for_confirmation", "ready_to_execute", "blocked")
 
 
@@ -50,7 +54,22 @@ class Contract(NamedTuple):
     denied_commands: list[str]
     network: bool
     destructive_actions: bool
+    has_verification: bool
+    verification_commands: list[str]
+    manual_checks: list[str]
+    timeout_seconds: int
     warnings: list[Finding]
+
+    @property
+    def red_nodes(self) -> list[Node]:
+        def below(nodes: list[Node]) -> list[Node]:
+            return [each for node in nodes for each in (node, *below(node.children))]
+
+        return [node for node in below(self.nodes) if node.risk == "Red"]
+
+    @property
+    def open_nodes(self) -> list[Node]:
+        return [node for node in self.nodes if node.status != "done"]
 
 
 def read_contract(root: Folder, path: str = layout.TASK) -> Contract | None:
@@ -73,6 +92,8 @@ def parse_contract(text: str, path: str = layout.TASK) -> Contract | None:
 
     policy, permission = top.section("execution_policy"), top.section("permission")
     modify, commands = permission.section("modify"), permission.section("commands")
+    verification = top.section("verification")
+    verification.warn_of_misspellings("commands", "manual", "timeout_seconds")
     top.warn_of_misspellings("permission", "verification", "readiness", "risk_level", "execution_policy", "refs")
     permission.warn_of_misspellings("modify", "commands", "network", "destructive_actions")
     modify.warn_of_misspellings("allowed", "denied")
@@ -92,17 +113,37 @@ def parse_contract(text: str, path: str = layout.TASK) -> Contract | None:
         depends_on_previous_result=top.flag("depends_on_previous_result"),
         nodes=[_node(fields) for fields in policy.sections("task_tree")],
         required_refs=top.section("refs").texts("required"),
-        allowed_paths=modify.texts("allowed"),
-        denied_paths=modify.texts("denied"),
+        allowed_paths=_patterns(modify, "allowed"),
+        denied_paths=_patterns(modify, "denied"),
         allowed_commands=commands.texts("allowed"),
         denied_commands=commands.texts("denied"),
         network=permission.flag("network"),
         destructive_actions=permission.flag("destructive_actions"),
+        has_verification="verification" in top.data,
+        verification_commands=verification.texts("commands"),
+        manual_checks=verification.texts("manual"),
+        timeout_seconds=verification.positive_number("timeout_seconds", DEFAULT_TIMEOUT, most=7 * 24 * 3600),
         warnings=findings,
     )
     if any(finding.severity != WARNING for finding in findings):
         raise Refusal(*findings)
     return contract
+
+
+def _patterns(fields: Fields, name: str) -> list[str]:
+    entries = fields.texts(name)
+    for index, entry in enumerate(entries):
+        alternatives = math.prod(group.count(",") + 1 for group in entry.split("{")[1:])
+        is_too_rich = len(re.findall(r"\*+", entry)) > MAX_STARS or alternatives > MAX_ALTERNATIVES
+        problem = None
+        if entry.startswith("!"):
+            problem = msg.NEGATED_PATTERN
+        elif is_too_rich or len(entry) > 1000 or re.search(r"\{[^{}/]*\.\.", entry):
+            problem = msg.COMPLEX_PATTERN
+        if problem:
+            line = fields.document.line(*fields.key, name, index)
+            fields.findings.append(problem.error(fields.document.path, line, entry=entry[:80]))
+    return entries
 
 
 def _node(fields: Fields) -> Node:

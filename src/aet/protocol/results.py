@@ -1,7 +1,5 @@
 """The record of the last run: `result.json` and `metrics.json`."""
 
-from typing import Any
-
 from aet.errors import collecting
 from aet.findings import ERROR, WARNING, Finding, passes
 from aet.fs import Folder
@@ -22,14 +20,6 @@ def status_of(result: JsonFile | None, task_id: str) -> str | None:
     if result is None or str(result.data.get("task_id", "")).strip() != task_id:
         return None
     return str(result.data.get("status"))
-
-
-def requested_runtime_update(result: dict[str, Any]) -> list[str]:
-    update = result.get("runtime_update")
-    if not isinstance(update, dict) or update.get("required") is not True:
-        return []
-    changes = update.get("changes")
-    return [str(change) for change in (changes if isinstance(changes, list) and changes else [update.get("reason")])]
 
 
 def check_results(root: Folder) -> list[Finding]:

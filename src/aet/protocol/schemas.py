@@ -37,6 +37,9 @@ def _cause(error: ValidationError) -> Text:
         case "required":
             assert isinstance(rule, list) and isinstance(error.instance, dict)
             return msg.MISSING(keys=", ".join(dotted([*path, name]) for name in rule if name not in error.instance))
+        case "additionalProperties":
+            assert isinstance(error.schema, dict) and isinstance(error.instance, dict)
+            return msg.UNKNOWN(keys=", ".join(sorted(set(error.instance) - set(error.schema["properties"]))))
         case "const" if "then" in error.absolute_schema_path:
             return msg.SUCCESS_NEEDS_PASSED
         case "enum" | "const":

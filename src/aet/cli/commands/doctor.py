@@ -21,7 +21,7 @@ def doctor(session: Session, strict: bool) -> None:
         _list_sound_files(session, findings)
     session.show_findings(findings)
     session.say(msg.STATES[state], COLOURS[state], bold=True)
-    session.conclude(findings, ok=passes(findings, strict), state=state, version=version or None, lang=lang)
+    session.conclude(findings, passes(findings, strict), state=state, version=version or None, lang=lang)
 
 
 def _list_sound_files(session: Session, findings: list[Finding]) -> None:

@@ -11,7 +11,7 @@ from aet.cli.session import Session
 from aet.errors import Refusal
 from aet.fs import Folder
 from aet.install import installer
-from aet.install.manifest import installed_language
+from aet.install.manifest import DEFAULT_LANGUAGE, installed_language
 from aet.messages import cli_install as msg
 from aet.messages.install import INSTALL_ABOVE, NOT_AT_TOP
 from aet.plan import carry_out
@@ -51,9 +51,9 @@ def init(session: Session, directory: str | None, dry_run: bool, force: bool) ->
 
 def _ask_language(session: Session) -> str:
     if not session.is_interactive:
-        return installer.DEFAULT_LANGUAGE
+        return DEFAULT_LANGUAGE
     choices = click.Choice(LANGUAGES, case_sensitive=False)
-    return str(click.prompt("协议语言 / Protocol language", type=choices, default=installer.DEFAULT_LANGUAGE))
+    return str(click.prompt("协议语言 / Protocol language", type=choices, default=DEFAULT_LANGUAGE))
 
 
 @command("update", msg.HELP_UPDATE)

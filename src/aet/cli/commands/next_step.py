@@ -8,26 +8,31 @@ from aet.status.next_step import advise
 
 @command("next", HELP_NEXT)
 def next_step(session: Session) -> None:
-    step, runtime_update, findings = advise(session.root)
+    step, findings, runtime_updates, previous_result = advise(session.root)
     session.show_findings(findings)
     session.say(step.reason)
     if step.shell:
         session.say(msg.IN_SHELL(command=step.shell), indent=2)
     if step.chat:
         say_chat_command(session, step.chat)
-    if runtime_update:
-        session.say(msg.RUNTIME_UPDATE, "yellow")
-        for change in runtime_update:
+    if previous_result:
+        session.say(msg.PREVIOUS_RESULT(path=previous_result))
+    for source, changes in runtime_updates.items():
+        session.say(msg.RUNTIME_UPDATE(source=source), "yellow")
+        for change in changes:
             session.say(f"- {change}", indent=2)
+    if runtime_updates:
+        session.say(msg.HOW_TO_SETTLE)
     if session.verbose:
         session.say(msg.WHY(action=step.action, paths=", ".join(step.paths) or session.root.path))
     session.conclude(
         findings,
-        ok=True,
+        True,
         action=step.action,
         reason=session.words(step.reason),
         chat=step.chat and f"aet {step.chat}",
         shell=step.shell,
         paths=step.paths,
-        runtime_update=runtime_update,
+        runtime_update=[change for changes in runtime_updates.values() for change in changes],
+        previous_result=previous_result,
     )

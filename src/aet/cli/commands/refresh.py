@@ -4,6 +4,7 @@ from aet.cli.commands.install import force_option
 from aet.cli.framework import command, dry_run_option
 from aet.cli.session import Session
 from aet.messages import cli_install as msg
+from aet.messages.cli_tasks import ARCHIVED
 from aet.plan import carry_out
 from aet.refresh import plan_refresh
 
@@ -15,10 +16,12 @@ def _refresh(session: Session, dry_run: bool, force: bool) -> None:
     keys = report_plan(session, plan, dry_run, listing=False)
     if not dry_run:
         session.say(msg.REFRESHED(backup=plan.backup), "green")
+        if plan.archived:
+            session.say(ARCHIVED(folder=plan.archived))
         session.say(msg.IMPORTED(imports=plan.imports) if plan.imports else msg.NOTHING_IMPORTED)
         if plan.imports:
             say_chat_command(session, "reconcile")
-    session.conclude(plan.findings, backup=plan.backup, imports=plan.imports, **keys)
+    session.conclude(plan.findings, backup=plan.backup, imports=plan.imports, archived=plan.archived, **keys)
 
 
 refresh = command("refresh", msg.HELP_REFRESH)(_refresh)

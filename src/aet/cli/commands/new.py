@@ -1,0 +1,42 @@
+from typing import Any
+
+import click
+
+from aet.cli.changes import report_plan
+from aet.cli.commands.approve import conclude_approval, show_contract
+from aet.cli.framework import command, dry_run_option, flag, option
+from aet.cli.session import Session
+from aet.messages import cli_tasks as msg
+from aet.plan import carry_out
+from aet.protocol.contract import RISK_LEVELS, TASK_TYPES
+from aet.tasks import approve as approvals
+from aet.tasks.current import sign
+from aet.tasks.draft import Request, new_task_id, plan_new
+
+
+@command("new", msg.HELP_NEW)
+@click.argument("goal")
+@option("--allow", "allowed", text=msg.OPTION_ALLOW, multiple=True, metavar="PATH")
+@option("--deny", "denied", text=msg.OPTION_DENY, multiple=True, metavar="PATH")
+@option("--verify", "commands", text=msg.OPTION_VERIFY, multiple=True, metavar="COMMAND")
+@option("--type", text=msg.OPTION_TYPE, type=click.Choice(TASK_TYPES, False), default="feature", metavar="TYPE")
+@option("--risk", text=msg.OPTION_RISK, type=click.Choice(RISK_LEVELS, False), default="low")
+@flag("--approve", text=msg.OPTION_APPROVE)
+@dry_run_option
+def new(session: Session, approve: bool, dry_run: bool, **given: Any) -> None:
+    request = Request(**given)
+    if not request.goal.strip():
+        raise click.UsageError(session.words(msg.EMPTY_GOAL))
+    task_id = new_task_id(request.goal)
+    plan = carry_out(lambda: plan_new(session.root, task_id, request), dry_run)
+    keys = report_plan(session, plan, dry_run, listing=False) | {"archived": plan.folder}
+    if plan.folder and not dry_run:
+        session.say(msg.ARCHIVED(folder=plan.folder))
+    if approve and not dry_run:
+        approved = approvals.approve(session.root, sign(session.root, "new --approve"))
+        show_contract(session, approved)
+        conclude_approval(session, approved, dry_run, archived=plan.folder)
+        return
+    if not dry_run:
+        session.say(msg.DRAFTED(task=task_id), "green")
+    session.conclude(task_id=task_id, **keys)

@@ -1,0 +1,51 @@
+"""Live progress of verification commands, on stderr."""
+
+import signal
+import sys
+
+import click
+
+from aet.cli.session import Session
+from aet.evidence.runner import CommandRun, Runner, run_command
+from aet.messages import cli_tasks as msg
+from aet.text import printable
+
+HEARTBEAT_SECONDS = 20
+
+
+def runner_with_progress(session: Session) -> Runner:
+    def run(command: str, folder: str, timeout: int) -> CommandRun:
+        # Ending as on Ctrl-C lets the runner take the command's process group with it.
+        for name in ("SIGTERM", "SIGHUP"):
+            if hasattr(signal, name):
+                signal.signal(getattr(signal, name), signal.default_int_handler)
+        show = _on_terminal if sys.stderr.isatty() else _in_log
+        return show(session, command, folder, timeout)
+
+    return run
+
+
+def _on_terminal(session: Session, command: str, folder: str, timeout: int) -> CommandRun:
+    from rich.console import Console
+    from rich.text import Text
+
+    with Console(stderr=True).status("") as status:
+
+        def update(command: str, seconds: float, last_line: str) -> None:
+            line = f"{printable(command)} ({seconds:.0f}s)  {printable(last_line)}"
+            status.update(Text(line, no_wrap=True, overflow="ellipsis"))
+
+        return run_command(command, folder, timeout, update)
+
+
+def _in_log(session: Session, command: str, folder: str, timeout: int) -> CommandRun:
+    beats = 0
+
+    def update(command: str, seconds: float, last_line: str) -> None:
+        nonlocal beats
+        if seconds >= beats * HEARTBEAT_SECONDS:
+            said = msg.STILL_RUNNING(seconds=int(seconds), line=last_line) if beats else msg.RUNNING(command=command)
+            click.echo(session.words(said), err=True)
+            beats += 1
+
+    return run_command(command, folder, timeout, update)

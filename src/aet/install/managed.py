@@ -1,0 +1,57 @@
+"""Tells a clean install or update of our files from an edit to them."""
+
+import hashlib
+from contextlib import suppress
+from functools import cached_property
+
+from aet.errors import Refusal
+from aet.fs import Folder
+from aet.install import block, entry_files, owned_files
+from aet.install.installer import plan_update
+from aet.install.manifest import manifest_or_blank
+from aet.protocol import layout
+
+
+def split(path: str, content: bytes | None) -> list[str]:
+    """For a file that we share with the user: a hash of our part, and one of theirs."""
+    try:
+        text = (content or b"").decode()
+        found = block.find(path, text)
+    except (Refusal, UnicodeDecodeError):
+        return [_digest(content or b"")] * 2
+    theirs = entry_files.users_part(path, text).replace("\r\n", "\n")
+    return [found.fingerprint if found else "", _digest(theirs.encode())]
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def shared_files(root: Folder) -> list[str]:
+    return list(dict.fromkeys([*layout.ENTRY_FILES, *entry_files.block_holders(root, [])]))
+
+
+def shared_parts(root: Folder) -> dict[str, list[str]]:
+    return {path: split(path, root.read(path) if root.is_file(path) else None) for path in shared_files(root)}
+
+
+class Managed:
+    def __init__(self, root: Folder) -> None:
+        self.root = root
+
+    @cached_property
+    def _unsettled(self) -> set[str] | None:
+        """The files that `aet update` would write now; None if it would refuse."""
+        with suppress(Refusal):
+            plan = plan_update(self.root)
+            return {step.path for step in plan.changes()} | {str(finding.path) for finding in plan.findings}
+        return None
+
+    @cached_property
+    def owned(self) -> set[str]:
+        listed = owned_files.once_shipped(manifest_or_blank(self.root))
+        return {layout.MANIFEST, layout.LANG, layout.VERSION, *(owned_files.real_place(self.root, p) for p in listed)}
+
+    def is_as_shipped(self, path: str) -> bool:
+        """Compared with this tool's own copy: the manifest is no proof, since it can be edited along with a file."""
+        return self._unsettled is not None and path not in self._unsettled

@@ -1,0 +1,106 @@
+"""What the task commands say."""
+
+from aet.text import Text
+
+HELP_NEW = Text(
+    "Draft a compact task contract.\nA finished task is archived first. Paths start at the folder that holds ai/.",
+    "起草一份精简的任务契约。\n已完成的任务会先归档。路径从 ai/ 所在的目录算起。",
+)
+HELP_APPROVE = Text(
+    "Approve the contract, or accept a direction proposal. For people.\nIt records the terms, and the state of the repository as the baseline.",
+    "批准契约，或接受方向提案。仅供人使用。\n它会记下条款，并把仓库此刻的状态记为基线。",
+)
+HELP_VERIFY = Text(
+    "Audit the work against the approved contract.\nIt runs the approved verification commands, and changes no tracked file.",
+    "按已批准的契约审计工作。\n它会运行已批准的验证命令，不改动任何受版本控制的文件。",
+)
+HELP_FINISH = Text(
+    "Audit the work, and write the result from the facts.\nIt exits 0 for success and partial.",
+    "审计工作，并根据事实写下结果。\n结果为 success 或 partial 时退出码为 0。",
+)
+HELP_ACCEPT = Text("Sign off what no command can check. For people.", "验收命令无法检查的部分。仅供人使用。")
+HELP_ARCHIVE = Text(
+    "Move the finished task to the archive, and restore the starters.", "把已完成的任务移入归档，并恢复初始文件。"
+)
+HELP_TRACE = Text("Validate the TAO trace sections of Markdown files.", "校验 Markdown 文件里的 TAO 轨迹。")
+OPTION_ALLOW = Text("A path or pattern that may change. Repeatable.", "允许改动的路径或模式，可重复。")
+OPTION_DENY = Text("A path or pattern that must not change. Repeatable.", "禁止改动的路径或模式，可重复。")
+OPTION_VERIFY = Text("A command that must pass. Repeatable.", "必须通过的命令，可重复。")
+OPTION_TYPE = Text(
+    "bugfix, feature (the default), refactor, docs, config, test, research, strategy_update or apply_strategy_update.",
+    "bugfix、feature（默认）、refactor、docs、config、test、research、strategy_update 或 apply_strategy_update。",
+)
+OPTION_RISK = Text("The risk level; low by default.", "风险等级，默认 low。")
+OPTION_APPROVE = Text("Approve it at once. For people.", "同时批准。仅供人使用。")
+OPTION_REBASELINE = Text(
+    "Move the baseline to HEAD, after a pull or rebase.", "把基线移到 HEAD，用于 pull 或 rebase 之后。"
+)
+OPTION_NO_RUN = Text("Skip the verification commands.", "不运行验证命令。")
+OPTION_SUMMARY = Text("What was done, in a sentence or two.", "用一两句话说明做了什么。")
+OPTION_INPUT = Text(
+    "JSON with what only the agent knows; - reads stdin.", "只有 Agent 知道的信息（JSON）；- 表示标准输入。"
+)
+OPTION_TRACE = Text("A TAO trace to check and put into result.md.", "校验一份 TAO 轨迹，并写入 result.md。")
+OPTION_BLOCKED = Text("Record that the task cannot go on, and why.", "记录任务无法继续及其原因。")
+OPTION_ABANDON = Text("Archive an unfinished task. For people.", "归档未完成的任务。仅供人使用。")
+EMPTY_GOAL = Text("The goal is empty.", "目标不能为空。")
+EMPTY_REASON = Text("`--blocked` needs a reason.", "`--blocked` 需要写明原因。")
+
+DRAFTED = Text(
+    "Drafted {task} in ai/project/task.md. A person approves it with `aet approve`.",
+    "已在 ai/project/task.md 起草任务 {task}。请由人运行 `aet approve` 批准。",
+)
+TASK = Text("Task {task} ({type}, {risk} risk)", "任务 {task}（{type}，风险 {risk}）")
+MAY_CHANGE = Text("May change", "允许改动")
+MAY_NOT_CHANGE = Text("May not change", "禁止改动")
+WILL_RUN = Text("aet will run", "aet 将运行")
+MANUAL_CHECKS = Text("For you to check", "需要你检查")
+MAY_RUN = Text("The agent may run", "允许 Agent 运行")
+MAY_NOT_RUN = Text("The agent may not run", "禁止 Agent 运行")
+ALSO_PERMITS = Text("Also permitted", "另外还允许")
+RED_NODES = Text("Red nodes, which approving confirms", "Red 节点（批准即表示确认）")
+PROPOSALS = Text("Accepted proposals that it may apply", "可应用的已接受提案")
+ALREADY_DIRTY = Text(
+    "Uncommitted before the task, and not counted unless changed again", "任务之前就未提交的文件（不再改动就不计入）"
+)
+AND_MORE = Text("and {count} more (--verbose lists them)", "另有 {count} 个（加 --verbose 可全部列出）")
+CHANGED_TERMS = Text("Changed since the last approval", "相对上次批准的变动")
+FORGIVES = Text(
+    "The new baseline forgives these committed changes, whoever made them",
+    "新基线将不再追究这些已提交的改动，无论出自谁手",
+)
+FORGIVES_UNKNOWN = Text(
+    "The old baseline is gone, so every change committed until now is forgiven.",
+    "旧基线已不存在，迄今已提交的改动将全部不再追究。",
+)
+ASK_APPROVE = Text("Approve?", "批准吗？")
+APPROVED = Text("Approved.", "已批准。")
+PROPOSAL_TARGETS = Text("It would change: {files}", "将改动：{files}")
+ASK_ACCEPT_PROPOSAL = Text("Accept this proposal?", "接受这份提案吗？")
+PROPOSAL_ACCEPTED = Text("The proposal is accepted.", "提案已接受。")
+
+RUNNING = Text("Running {command}", "正在运行 {command}")
+STILL_RUNNING = Text("  {seconds} s: {line}", "  已运行 {seconds} 秒：{line}")
+PASSED = Text("passed  {command} ({seconds} s)", "通过  {command}（{seconds} 秒）")
+FAILED = Text("FAILED  {command} ({seconds} s)", "失败  {command}（{seconds} 秒）")
+CHANGE = Text("{kind}  {path}  ({term})", "{kind}  {path}（{term}）")
+BREACHED = Text("Verification failed.", "验证未通过。")
+VERIFIED = Text(
+    "Verified: {files} changed file(s) within the contract, {commands} command(s) passed.",
+    "验证通过：{files} 个改动文件均在契约之内，{commands} 条命令通过。",
+)
+STATUS = Text("Status: {status} (ai/project/result.md)", "状态：{status}（详见 ai/project/result.md）")
+NODES_REMAIN = Text(
+    "Still open: {nodes}. Mark each `done` in task.md once it is, and finish again.",
+    "仍未完成：{nodes}。每完成一项就在 task.md 里标为 `done`，再重新收尾。",
+)
+NEEDS_ACCEPTANCE = Text(
+    "A person checks the rest, and signs it off with `aet accept`.", "其余部分请由人检查，再用 `aet accept` 验收。"
+)
+ONLY_YOUR_WORD = Text(
+    "No command verifies this task: it rests on your reading of the work.", "这项任务没有验证命令，全凭你对成果的判断。"
+)
+ASK_ACCEPT = Text("Have you checked it, and do you accept it?", "你已经检查过，并同意验收吗？")
+ARCHIVED = Text("Archived in {folder}", "已归档到 {folder}")
+WORK_STAYS = Text("Changes that the task made to other files are still there.", "这项任务对其他文件的改动仍然保留。")
+TRACE_VALID = Text("The trace is valid: {steps} step(s).", "轨迹有效：共 {steps} 个步骤。")

@@ -1,0 +1,73 @@
+"""`approval.json`: the terms that a person approved, and the repository as it stood then."""
+
+import re
+from typing import NamedTuple
+
+from aet.errors import Refusal
+from aet.fs import Folder
+from aet.messages import approval as msg
+from aet.policy.terms import Terms
+from aet.protocol import layout, records
+from aet.protocol.baseline import Baseline
+from aet.protocol.jsonfile import dump_json, parse_json
+
+FORMAT = 1
+
+
+class Signature(NamedTuple):
+    by: str
+    at: str
+    via: str
+    """`terminal`, `--yes`, `new --approve`, or `chat`."""
+
+
+class Acceptance(NamedTuple):
+    by: str
+    at: str
+    via: str
+    fingerprint: str
+    """It holds for these changes only."""
+
+
+class Closure(NamedTuple):
+    status: str
+    at: str
+    fingerprint: str
+
+
+class Approval(NamedTuple):
+    task_id: str
+    contract_hash: str
+    approved: Signature
+    terms: Terms
+    baseline: Baseline
+    proposals: list[str]
+    """The proposals that stood accepted, for an `apply_strategy_update` task."""
+    earlier: list[Signature]
+    """Approvals of the same task before this one, oldest first."""
+    closed: Closure | None = None
+    accepted: Acceptance | None = None
+
+    def encode(self) -> bytes:
+        return dump_json({"format": FORMAT, **records.dump(self)})
+
+
+def read_approval(root: Folder, path: str = layout.APPROVAL) -> Approval | None:
+    source = root.read(path)
+    return None if source is None else parse_approval(path, source)
+
+
+def parse_approval(path: str, source: bytes) -> Approval:
+    try:
+        data = parse_json(path, source).data
+    except Refusal as refusal:
+        raise Refusal(msg.DAMAGED.error(path, refusal.findings[0].line, cause=refusal.findings[0].message)) from None
+    if isinstance(data.get("format"), int) and data["format"] > FORMAT:
+        raise Refusal(msg.NEWER_FORMAT.error(path))
+    try:
+        approval = records.load(Approval, data)
+        if not re.fullmatch(r"|[0-9a-f]{40,64}", approval.baseline.commit):  # it becomes an argument of git
+            raise records.Misshapen("commit")
+    except records.Misshapen as error:
+        raise Refusal(msg.DAMAGED.error(path, cause=msg.BAD_KEY(key=error))) from None
+    return approval

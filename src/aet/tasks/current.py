@@ -1,0 +1,88 @@
+"""The current task as its files tell it, without asking git."""
+
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from aet import git
+from aet.errors import Refusal, collecting
+from aet.findings import Finding
+from aet.fs import Folder
+from aet.messages import tasks as msg
+from aet.messages.install import NOT_INSTALLED
+from aet.protocol import layout, results
+from aet.protocol.contract import READY, Contract, read_contract
+from aet.protocol.jsonfile import JsonFile, read_json
+from aet.tasks import terms
+from aet.tasks.approval import Approval, Signature, read_approval
+
+CLOSING = (results.SUCCESS, results.PARTIAL)
+
+
+class Task(NamedTuple):
+    contract: Contract | None
+    approval: Approval | None
+    result: JsonFile | None
+
+    @property
+    def is_open(self) -> bool:
+        return self.approval is not None and self.approval.closed is None
+
+    @property
+    def has_previous_record(self) -> bool:
+        """Whether an earlier task's record is still here, its contract having been overwritten."""
+        current = self.contract.task_id if self.contract else None
+        if self.approval:
+            return self.approval.closed is not None and self.approval.task_id != current
+        return results.has_run(self.result) and results.status_of(self.result, current or "\0") is None
+
+    @property
+    def status(self) -> str | None:
+        """What the result file says of this contract."""
+        return results.status_of(self.result, self.contract.task_id) if self.contract else None
+
+    @property
+    def is_finished(self) -> bool:
+        if self.contract is None or self.has_previous_record:
+            return False
+        if self.approval:
+            return self.approval.closed is not None
+        is_confirmed = self.contract.readiness == READY or "readiness" not in self.contract.document.data
+        return self.status in CLOSING and is_confirmed and not self.contract.has_verification
+
+
+def read_task(root: Folder, findings: list[Finding]) -> Task:
+    """A part that cannot be read is None, and the reason is added to `findings`."""
+    contract = approval = result = None
+    with collecting(findings):
+        contract = read_contract(root)
+    with collecting(findings):
+        if found := read_approval(root):
+            terms.require_intact(found)
+            approval = found
+    with collecting(findings):
+        result = read_json(root, layout.RESULT)
+    return Task(contract, approval, result)
+
+
+def approval_problem(task: Task, severity: str) -> Finding | None:
+    """Why the contract in task.md is not the one that was approved."""
+    contract, approval = task.contract, task.approval
+    if approval is None or terms.matches(approval, contract):
+        return None
+    if contract and contract.task_id != approval.task_id:
+        return msg.ANOTHER_TASKS_APPROVAL.found(severity, layout.APPROVAL, approved=approval.task_id)
+    return msg.CONTRACT_CHANGED.found(severity, layout.TASK)
+
+
+def require_repository(root: Folder) -> None:
+    if not layout.is_installed(root):
+        raise Refusal(NOT_INSTALLED.error())
+    git.require_top_level(root.path)
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+def sign(root: Folder, via: str) -> Signature:
+    return Signature(git.person(root.path), now(), via)

@@ -1,0 +1,106 @@
+"""Writes a compact contract from a goal."""
+
+import json
+import re
+import secrets
+import time
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from aet.errors import Refusal, refuse_on_errors
+from aet.findings import Finding
+from aet.fs import Folder
+from aet.install.manifest import project_language
+from aet.messages import record as words
+from aet.protocol import layout
+from aet.protocol.contract import parse_contract
+from aet.tasks import archive
+from aet.tasks.current import read_task, require_repository
+
+_FRONT_MATTER = """---
+task_id: {task_id}
+type: {type}
+priority: P2
+risk_level: {risk}
+readiness: draft_for_confirmation
+depends_on_previous_result: false
+execution_policy:
+  mode: auto
+  task_tree:
+    - id: L1-1
+      title: {title}
+      risk: {node_risk}
+      status: pending
+refs:
+  required: []
+permission:
+  modify:
+    allowed: {allowed}
+    denied: {denied}
+  commands:
+    allowed: []
+    denied: []
+  network: false
+  destructive_actions: false
+verification:
+  commands: {commands}
+  manual: []
+---
+"""
+_NODE_RISKS = {"low": "Green", "medium": "Yellow", "high": "Red"}
+
+
+class Request(NamedTuple):
+    goal: str
+    allowed: Sequence[str] = ()
+    denied: Sequence[str] = ()
+    commands: Sequence[str] = ()
+    type: str = "feature"
+    risk: str = "low"
+
+
+def new_task_id(goal: str) -> str:
+    """The random end keeps two branches' tasks apart in the archive."""
+    return f"{time.strftime('%Y%m%d')}-{archive.slug(goal.lower(), most=32)}-{secrets.token_hex(2)}"
+
+
+def plan_new(root: Folder, task_id: str, request: Request) -> archive.Archiving:
+    require_repository(root)
+    plan = archive.Archiving(root)
+    findings: list[Finding] = []
+    task = read_task(root, findings)
+    refuse_on_errors(findings)
+    if task.is_finished:
+        plan.folder = archive.put_away(plan, task)
+    elif task.contract or task.is_open:
+        raise Refusal(archive.unfinished(task))
+    elif task.has_previous_record:
+        plan.folder = archive.put_away_previous(plan, task)
+    archive.back_up_unless_starter(plan, layout.TASK)
+    text = draft_text(task_id, request, project_language(root))
+    parse_contract(text)
+    plan.put(layout.TASK, text.encode(errors="replace"))
+    return plan
+
+
+def draft_text(task_id: str, request: Request, lang: str) -> str:
+    goal = " ".join(request.goal.split())
+    front_matter = _FRONT_MATTER.format(
+        task_id=_yaml(task_id),
+        type=request.type,
+        risk=request.risk,
+        title=_yaml(goal[:120]),
+        node_risk=_NODE_RISKS[request.risk],
+        allowed=_yaml(list(request.allowed)),
+        denied=_yaml(list(request.denied)),
+        commands=_yaml(list(request.commands)),
+    )
+    checks = [words.COMMAND_PASSES(command=command) for command in request.commands] or [words.PERSON_ACCEPTS]
+    body = words.TASK_BODY(goal=re.sub("^#", r"\\#", goal)).say(lang)
+    return front_matter + body + "".join(f"- [ ] {check.say(lang)}\n" for check in checks)
+
+
+def _yaml(value: str | list[str]) -> str:
+    """JSON is YAML, once the characters that YAML refuses or takes for line breaks are escaped."""
+    text = json.dumps(value, ensure_ascii=False)
+    return re.sub("[\x7f-\x9f\u2028\u2029\ufffe\uffff]", lambda match: f"\\u{ord(match[0]):04x}", text)
