@@ -4,7 +4,9 @@ import shutil
 import pytest
 from hypothesis import settings
 
-from tests.support import Repo, new_repo
+pytest.register_assert_rewrite("tests.support")
+
+from tests.support import SHOP, Repo, new_repo  # noqa: E402
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=400)
 settings.load_profile("seeded")
@@ -42,3 +44,25 @@ def pristine_install(tmp_path_factory, plain_git):
 def installed(pristine_install, tmp_path):
     """An English install, committed."""
     return Repo(shutil.copytree(pristine_install.path, tmp_path / "installed"))
+
+
+@pytest.fixture(scope="session")
+def pristine_shop(pristine_install, tmp_path_factory):
+    repo = Repo(shutil.copytree(pristine_install.path, tmp_path_factory.mktemp("pristine") / "shop"))
+    repo.write(SHOP)
+    repo.commit("Add the shop")
+    return repo
+
+
+@pytest.fixture
+def shop(pristine_shop, tmp_path):
+    """An install in a small project, whose check fails until `fix()`."""
+    return Repo(shutil.copytree(pristine_shop.path, tmp_path / "shop"))
+
+
+@pytest.fixture
+def task(shop):
+    """The shop with an approved task, and the honest fix already made."""
+    shop.start()
+    shop.fix()
+    return shop

@@ -7,6 +7,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from aet.protocol.contract import parse_contract
+
 CHECKOUT = Path(__file__).parents[1]
 FIXTURES = CHECKOUT / "tests" / "fixtures"
 AET = shutil.which("aet", path=Path(sys.executable).parent)
@@ -17,6 +19,18 @@ TASK = "ai/project/task.md"
 RESULT = "ai/project/result.json"
 METRICS = "ai/project/metrics.json"
 PROPOSALS = "ai/project/proposals/final-shape-updates"
+APPROVAL = "ai/project/approval.json"
+PAGE = "ai/project/result.md"
+
+PYTHON = f'"{Path(sys.executable).as_posix()}"'
+CHECK = f"{PYTHON} -S check.py"
+SHOP = {
+    "check.py": "import sys\nsys.exit(0 if 'fixed' in open('src/price.py').read() else 'the price is wrong')\n",
+    "src/price.py": "broken\n",
+    "src/vault/keys.py": "keys\n",
+    "docs/guide.md": "Guide\n",
+    ".gitignore": "/build/\n.env\n",
+}
 
 
 class Run:
@@ -116,6 +130,40 @@ class Repo:
                 elif path.is_file():
                     found[name] = path.read_bytes()
         return found
+
+    def start(self, *options, allow=("src",), verify=(CHECK,), goal="Fix the price", approve=True):
+        options += tuple(word for path in allow for word in ("--allow", path))
+        options += tuple(word for command in verify for word in ("--verify", command))
+        return self.aet("new", goal, "--deny", "src/vault", *options, *["--approve"] * approve, "--json")
+
+    def fix(self):
+        self.write({"src/price.py": "fixed\n"})
+
+    def finish(self, *options, status="success", **settings):
+        run = self.aet("finish", *options, "--json", code=0 if status in ("success", "partial") else 1, **settings)
+        assert run.json["status"] == self.load(RESULT)["status"] == status, run.output
+        return run
+
+    def is_caught(self, *expected):
+        """`verify` exits 1 with just these problems, and `finish` does not write `success`."""
+        assert self.aet("verify", "--json", code=1).problems == sorted(expected)
+        self.aet("finish", code=1)
+        assert self.load(RESULT)["status"] != "success"
+
+    def is_honest(self):
+        """No noise before or after `finish`. Returns the files that it recorded."""
+        assert self.aet("verify", "--json").findings == []
+        assert self.finish().findings == []
+        assert self.aet("verify", "--strict", "--json").findings == []
+        return [change["file"] for change in self.load(RESULT)["files_changed"]]
+
+    def claim_success(self, files=("src/price.py",), **values):
+        """Result files as an agent writes them by hand."""
+        task_id = parse_contract(self.read(TASK)).task_id
+        changed = [{"file": name, "change_type": "modified", "reason": "Needed"} for name in files]
+        result, metrics = (json.loads((FIXTURES / f"v0.8/{name}.json").read_bytes()) for name in ("result", "metrics"))
+        self.write({RESULT: result | {"task_id": task_id, "files_changed": changed} | values})
+        self.write({METRICS: metrics | {"task_id": task_id}, PAGE: "# Result\n\nStatus: success\n"})
 
     def use_v08_task(self):
         """A finished task, as an agent wrote it by hand under v0.8."""

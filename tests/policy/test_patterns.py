@@ -1,0 +1,78 @@
+import pytest
+
+from aet.errors import Refusal
+from aet.policy import commands, patterns
+from aet.policy.shell import Script
+from aet.protocol.contract import parse_contract
+
+
+@pytest.mark.parametrize(
+    ("entry", "inside", "outside"),
+    [
+        ("src", "src/a/b.py", "vendor/src/a.py"),
+        ("src/", "src/a.py", "src2/a.py"),
+        ("./src/../lib", "lib/a.py", "src/a.py"),
+        ("src\\lib", "src/lib/a.py", "src/a.py"),
+        ("src/*", "src/.hidden", "src/a/b.py"),
+        ("src/**/*.py", "src/.a/b/c.py", "src/a.js"),
+        ("*.{md,rst}", "README.rst", "docs/a.md"),
+        ("*.[ch]", "main.c", "main.o"),
+        ("**", ".github/ci.yml", "../sibling/a.py"),
+        ("**/*.py", "a/b.py", "../sibling/a.py"),
+        ("app/[id]/page.tsx", "app/[id]/page.tsx", "app/i/page.tsx"),
+        ("app/[[...slug]]/*.tsx", "app/[[...slug]]/page.tsx", "app/s/page.tsx"),
+        ("cafe\u0301", "caf\u00e9/a", "cafe/a"),
+    ],
+)
+def test_allowed(entry, inside, outside):
+    assert patterns.allowing([entry], inside) == entry
+    assert patterns.allowing([entry], outside) is None
+
+
+@pytest.mark.parametrize(
+    ("entry", "inside", "outside"),
+    [
+        (".env", "a/b/.ENV", "a/.env.example"),
+        ("*.pem", "a/b/key.pem", "a/pem"),
+        ("secrets", "a/secrets/key", "a/secrets.md"),
+        ("./secrets", "secrets/key", "a/secrets/key"),
+        ("src/[ab].py", "src/a.py", "src/c.py"),
+    ],
+)
+def test_denied(entry, inside, outside):
+    assert patterns.denying([entry], inside) == entry
+    assert patterns.denying([entry], outside) is None
+
+
+@pytest.mark.parametrize("entry", ["!src", "{a,b}" * 30, "*a" * 20, "{1..999999999}"])
+def test_patterns_that_are_refused(entry):
+    with pytest.raises(Refusal, match=r"negation|limits"):
+        parse_contract(f"---\ntask_id: a\npermission: {{modify: {{allowed: ['{entry}']}}}}\n---\n")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "git push origin",
+        "A=1 B=2 git push",
+        "ls | git push",
+        "ls; git push &",
+        "ls\ngit push",
+        "echo $(git push)",
+        'echo "`git push`"',
+        "cat <(git push)",
+        "if true; then git push; fi",
+        "/usr/bin/git -C . -c a=b push",
+        "'git' pu\"sh\"",
+        "git >log push",
+        "env -u X timeout 5 git push",
+        "bash -lc 'eval \"git push\"'",
+    ],
+)
+def test_a_denied_command_is_found_however_it_is_nested(line):
+    assert commands.denying(["rm -rf", "git push"], Script(line)) == "git push"
+
+
+@pytest.mark.parametrize("line", ["git pushy", "echo git push", "git commit -m 'git push'", "cat <<'E'\ngit push\nE"])
+def test_words_that_only_look_like_it_are_not(line):
+    assert commands.denying(["git push"], Script(line)) is None
