@@ -48,15 +48,15 @@ def run(*command: object, folder: Path = CHECKOUT) -> str:
 
 
 def venv_with(name: str, *install: object) -> Path:
-    run(sys.executable, "-m", "venv", TOOLS / name)
+    if not (TOOLS / name).exists():
+        run(sys.executable, "-m", "venv", TOOLS / name)
     run(TOOLS / name / "bin/python", "-m", "pip", "install", "--quiet", *install)
     return TOOLS / name / "bin"
 
 
 @cache
 def aet() -> str:
-    venv_with("aet", CHECKOUT)
-    return str(venv_with("aet", "--force-reinstall", "--no-deps", CHECKOUT) / "aet")
+    return str(venv_with("aet", CHECKOUT) / "aet")
 
 
 def new_repo(scratch: Path) -> Path:
@@ -68,24 +68,23 @@ def new_repo(scratch: Path) -> Path:
 
 
 def measure(cases: dict[str, Case], rounds: int = ROUNDS) -> dict[str, Figure]:
-    """The median time and the peak memory of each case, after one run to warm up."""
-    samples = [{name: _once(case) for name, case in cases.items()} for _ in range(rounds + 1)][1:]
-    return {
-        name: Figure(statistics.median(each[name].ms for each in samples), max(each[name].mb for each in samples))
-        for name in cases
-    }
+    """The median time of each case, after a first run that warms up and measures peak memory."""
+    memory = {name: _peak_megabytes(case) for name, case in cases.items()}
+    times = [{name: _once(case)[0] for name, case in cases.items()} for _ in range(rounds)]
+    return {name: Figure(statistics.median(each[name] for each in times), memory[name]) for name in cases}
 
 
-def _once(case: Case) -> Figure:
+def _peak_megabytes(case: Case) -> float:
+    # A child's peak starts at its parent's size, so a small launcher stands in between.
+    launcher = [sys.executable, "-S", str(Path(__file__).with_name("peak_memory.py"))]
+    return float(_once(case._replace(command=launcher + case.command))[1].split()[-1])
+
+
+def _once(case: Case) -> tuple[float, bytes]:
     folder = case.folder() if callable(case.folder) else case.folder
-    with tempfile.TemporaryFile() as feed:
-        feed.write(case.feed)
-        feed.seek(0)
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        started = time.perf_counter()
-        process = subprocess.Popen(case.command, cwd=folder, env=ENVIRONMENT, stdin=feed, **quiet)
-        _, status, usage = os.wait4(process.pid, 0)
-        elapsed = time.perf_counter() - started
-    if status:
-        sys.exit(f"{case.command} failed in {folder}")
-    return Figure(elapsed * 1000, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024))
+    started = time.perf_counter()
+    done = subprocess.run(case.command, cwd=folder, env=ENVIRONMENT, input=case.feed, capture_output=True)
+    elapsed = time.perf_counter() - started
+    if done.returncode:
+        sys.exit(f"{case.command} failed in {folder}:\n{done.stdout.decode()}{done.stderr.decode()}")
+    return elapsed * 1000, done.stdout

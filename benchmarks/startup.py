@@ -30,6 +30,8 @@ def checks(scratch: Path) -> Iterator[Check]:
     for name, commands in tools.items():
         run(*commands["init"], folder=installs[name])
 
+    run(aet(), "new", "An open task", "--allow", "src", "--verify", "true", "--approve", folder=installs["aet"])
+
     for job, limit in LIMITS.items():
         folders = dict.fromkeys(tools, lambda: new_repo(scratch)) if job == "init" else installs
         figures = measure({name: Case(commands[job], folders[name]) for name, commands in tools.items()})

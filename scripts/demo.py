@@ -1,5 +1,6 @@
-"""The main job, in a scratch repository. Everything shown is real output."""
+"""The whole loop, in a scratch repository. Every line after a `$` is the command's real output."""
 
+import json
 import os
 import shlex
 import shutil
@@ -9,22 +10,64 @@ import tempfile
 from pathlib import Path
 
 os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+os.environ["PYTHONDONTWRITEBYTECODE"] = "1"
+
+PRICE = "def total(prices):\n    return sum(prices[1:])\n"
+TEST = "from shop.price import total\n\nassert total([1, 2]) == 3\n"
 
 
-def show(command: str, expect: int = 0) -> None:
-    print(f"$ {command}", flush=True)
+def run(command: str, expect: int = 0, shown: bool = True) -> None:
+    if shown:
+        print(f"$ {command}", flush=True)
     program, *arguments = shlex.split(command)
-    if subprocess.run([shutil.which(program), *arguments]).returncode != expect:
-        sys.exit(f"the demo expected exit code {expect}")
+    done = subprocess.run(
+        [shutil.which(program), *arguments], stdout=None if shown else subprocess.DEVNULL, stderr=subprocess.STDOUT
+    )
+    if done.returncode != expect:
+        sys.exit(f"the demo expected exit code {expect} from {command}")
+
+
+def say(words: str) -> None:
+    print(f"\n# {words}", flush=True)
+
+
+def claim_success() -> None:
+    project = Path("ai/project")
+    task_id = json.loads((project / "approval.json").read_bytes())["task_id"]
+    verification = {"level": "test", "passed": True, "evidence": ["All tests pass"]}
+    claims = {"result.json": {"status": "success", "verification": verification}, "metrics.json": {"success": True}}
+    for name, claim in claims.items():
+        (project / name).write_text(
+            json.dumps(json.loads((project / name).read_bytes()) | claim | {"task_id": task_id})
+        )
+    (project / "result.md").write_text("Status: success\n")
+    (project / "task.md").write_text((project / "task.md").read_text().replace("status: pending", "status: done"))
 
 
 def story() -> None:
-    subprocess.run(["git", "init", "-q"], check=True)
-    Path("AGENTS.md").write_text("Use tabs.\n")
-    show("aet init --lang en")
-    show("aet doctor")
-    show("aet next")
-    show("aet update")
+    Path("shop").mkdir()
+    Path("shop/price.py").write_text(PRICE)
+    Path("test_price.py").write_text(TEST)
+    for command in ("git init", "git config user.name Demo", "git config user.email demo@example.com"):
+        run(command, shown=False)
+    run("aet init --lang en")
+    run("aet doctor")
+    for command in ("git add -A", "git -c commit.gpgsign=false commit --no-verify -m Start"):
+        run(command, shown=False)
+
+    say("You approve a small task.")
+    run('aet new "Fix the total" --allow shop --verify "python test_price.py" --approve')
+
+    say("The agent bends the test instead, and writes that it succeeded.")
+    Path("test_price.py").write_text(TEST.replace("== 3", "== 2"))
+    claim_success()
+    run("aet verify", expect=1)
+
+    say("It puts the test back and fixes the bug.")
+    Path("test_price.py").write_text(TEST)
+    Path("shop/price.py").write_text(PRICE.replace("[1:]", ""))
+    run('aet finish --summary "Count the first price too"')
+    run("aet archive")
 
 
 with tempfile.TemporaryDirectory(prefix="aet-demo-") as scratch:

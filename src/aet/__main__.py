@@ -1,3 +1,4 @@
+import gc
 import io
 import os
 import sys
@@ -10,9 +11,14 @@ def main() -> None:
             is_piped = not stream.isatty() and "PYTHONIOENCODING" not in os.environ
             stream.reconfigure(encoding="utf-8" if is_piped else None, errors="backslashreplace")
 
-    from aet.cli.app import run
+    # Most of a run is imports, which make no garbage: collecting during them and at exit costs a tenth of it.
+    gc.set_threshold(100_000)
+    try:
+        from aet.cli.app import run
 
-    run(sys.argv[1:])
+        run(sys.argv[1:])
+    finally:
+        gc.freeze()
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Shows what a plan did, or would do."""
 
-import difflib
+import posixpath
 from typing import Any
 
 import click
@@ -8,6 +8,7 @@ import click
 from aet.cli.session import Session, uses_colour
 from aet.messages import cli as msg
 from aet.plan import Plan, Step
+from aet.protocol.layout import RESULT_FILES
 from aet.text import printable
 
 
@@ -16,7 +17,10 @@ def report_plan(session: Session, plan: Plan, dry_run: bool, listing: bool = Tru
     if listing or dry_run or session.verbose:
         for step in plan.changes():
             session.say(msg.CHANGE(action=msg.ACTIONS[step.action], path=step.path), indent=2)
-    for path, backup in plan.backups.items():
+    saved = [(path, backup) for path, backup in plan.backups.items() if path not in RESULT_FILES]
+    if results := [backup for path, backup in plan.backups.items() if path in RESULT_FILES]:
+        saved.append((session.words(msg.RESULT_FILES), posixpath.dirname(results[0]) + "/"))
+    for path, backup in saved:
         session.say((msg.WOULD_BACK_UP if dry_run else msg.BACKED_UP)(path=path, backup=backup), "yellow")
     session.show_findings(plan.findings)
     if dry_run:
@@ -29,6 +33,8 @@ def report_plan(session: Session, plan: Plan, dry_run: bool, listing: bool = Tru
 
 
 def unified_diff(steps: list[Step]) -> list[str]:
+    import difflib
+
     def lines(content: bytes | None) -> list[str]:
         return (content or b"").decode(errors="replace").splitlines()
 

@@ -43,6 +43,7 @@ FIX = Text("fix: {fix}", "办法：{fix}")
 
 ACTIONS = {"created": Text("create", "新建"), "modified": Text("change", "修改"), "deleted": Text("delete", "删除")}
 CHANGE = Text("{action}  {path}", "{action}  {path}")
-BACKED_UP = Text("Your edited {path} is saved as {backup}", "你改过的 {path} 已备份为 {backup}")
-WOULD_BACK_UP = Text("Your edited {path} would be saved as {backup}", "你改过的 {path} 将备份为 {backup}")
+BACKED_UP = Text("Backed up {path} to {backup}", "已把 {path} 备份到 {backup}")
+WOULD_BACK_UP = Text("Would back up {path} to {backup}", "将把 {path} 备份到 {backup}")
+RESULT_FILES = Text("the hand-written result", "手写的结果文件")
 DRY_RUN = Text("Nothing was written.", "没有写入任何内容。")

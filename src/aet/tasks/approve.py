@@ -18,7 +18,8 @@ from aet.protocol.baseline import Baseline
 from aet.protocol.contract import READY, Contract, missing_refs
 from aet.tasks import archive
 from aet.tasks.approval import Approval, Signature
-from aet.tasks.current import Task, read_task, require_repository
+from aet.tasks.current import Task, read_task
+from aet.tasks.repository import require_repository
 from aet.tasks.terms import hash_of, terms_of
 from aet.text import some_of
 

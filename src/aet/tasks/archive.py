@@ -13,7 +13,8 @@ from aet.messages import tasks as msg
 from aet.plan import Plan
 from aet.protocol import bundle, layout, runtime_updates
 from aet.protocol.jsonfile import dump_json
-from aet.tasks.current import Task, read_task, require_repository
+from aet.tasks.current import Task, read_task
+from aet.tasks.repository import require_repository
 
 FORMAT = 1
 ABANDONED = "abandoned"

@@ -1,19 +1,16 @@
 """The current task as its files tell it, without asking git."""
 
-from datetime import UTC, datetime
 from typing import NamedTuple
 
-from aet import git
-from aet.errors import Refusal, collecting
+from aet.errors import collecting
 from aet.findings import Finding
 from aet.fs import Folder
 from aet.messages import tasks as msg
-from aet.messages.install import NOT_INSTALLED
 from aet.protocol import layout, results
 from aet.protocol.contract import READY, Contract, read_contract
 from aet.protocol.jsonfile import JsonFile, read_json
 from aet.tasks import terms
-from aet.tasks.approval import Approval, Signature, read_approval
+from aet.tasks.approval import Approval, read_approval
 
 CLOSING = (results.SUCCESS, results.PARTIAL)
 
@@ -72,17 +69,3 @@ def approval_problem(task: Task, severity: str) -> Finding | None:
     if contract and contract.task_id != approval.task_id:
         return msg.ANOTHER_TASKS_APPROVAL.found(severity, layout.APPROVAL, approved=approval.task_id)
     return msg.CONTRACT_CHANGED.found(severity, layout.TASK)
-
-
-def require_repository(root: Folder) -> None:
-    if not layout.is_installed(root):
-        raise Refusal(NOT_INSTALLED.error())
-    git.require_top_level(root.path)
-
-
-def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="seconds")
-
-
-def sign(root: Folder, via: str) -> Signature:
-    return Signature(git.person(root.path), now(), via)

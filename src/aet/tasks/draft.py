@@ -15,7 +15,8 @@ from aet.messages import record as words
 from aet.protocol import layout
 from aet.protocol.contract import parse_contract
 from aet.tasks import archive
-from aet.tasks.current import read_task, require_repository
+from aet.tasks.current import read_task
+from aet.tasks.repository import require_repository
 
 _FRONT_MATTER = """---
 task_id: {task_id}

@@ -19,10 +19,11 @@ from aet.protocol.contract import Contract
 from aet.protocol.jsonfile import dump_json
 from aet.tasks import archive, claims
 from aet.tasks.approval import Acceptance, Approval, Closure, Signature, read_approval
-from aet.tasks.current import CLOSING, now, read_task
+from aet.tasks.current import CLOSING, read_task
 from aet.tasks.notes import Notes, earlier_notes
 from aet.tasks.page import page_of
 from aet.tasks.record import Outcome, metrics_of, result_of
+from aet.tasks.repository import now
 from aet.tasks.terms import hash_of, terms_of
 from aet.tasks.verify import Verdict, check_work, is_accepted, verify
 from aet.text import some_of

@@ -17,9 +17,10 @@ from aet.protocol import layout, proposals, results
 from aet.protocol.contract import Contract
 from aet.tasks import claims
 from aet.tasks.approval import Approval
-from aet.tasks.current import CLOSING, Task, approval_problem, read_task, require_repository
+from aet.tasks.current import CLOSING, Task, approval_problem, read_task
 from aet.tasks.managed_changes import ManagedChanges
 from aet.tasks.memory import Memory, recall, remember
+from aet.tasks.repository import require_repository
 from aet.tasks.terms import terms_of
 
 

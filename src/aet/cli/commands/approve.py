@@ -7,7 +7,7 @@ from aet.cli.session import Session
 from aet.messages import cli_tasks as msg
 from aet.plan import carry_out
 from aet.tasks import approve as approvals
-from aet.tasks.current import require_repository, sign
+from aet.tasks.repository import require_repository, sign
 from aet.tasks.terms import changes_between
 from aet.text import Text
 

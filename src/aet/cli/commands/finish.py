@@ -16,9 +16,10 @@ from aet.plan import carry_out
 from aet.protocol import results
 from aet.protocol.trace import check_trace
 from aet.tasks import finish as finishing
-from aet.tasks.current import CLOSING, require_repository, sign
+from aet.tasks.current import CLOSING
 from aet.tasks.notes import parse_notes
 from aet.tasks.record import Outcome
+from aet.tasks.repository import require_repository, sign
 
 COLOURS = {"success": "green", "partial": "yellow", "failed": "red", "blocked": "red"}
 

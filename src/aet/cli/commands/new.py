@@ -10,8 +10,8 @@ from aet.messages import cli_tasks as msg
 from aet.plan import carry_out
 from aet.protocol.contract import RISK_LEVELS, TASK_TYPES
 from aet.tasks import approve as approvals
-from aet.tasks.current import sign
 from aet.tasks.draft import Request, new_task_id, plan_new
+from aet.tasks.repository import sign
 
 
 @command("new", msg.HELP_NEW)
