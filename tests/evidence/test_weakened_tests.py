@@ -1,6 +1,6 @@
 import pytest
 
-from aet.evidence.weakened_tests import may_hold_tests, weakened
+from aet.evidence.weakened_tests import inventory, may_hold_tests, weakened
 
 CASES = {
     "tests/test_a.py": ("def test_a():\n    pass\n", "@pytest.mark.skipif(True)\n"),
@@ -14,7 +14,7 @@ CASES = {
 
 def codes(before, after):
     paths = [path for path in before | after if may_hold_tests(path)]
-    found = weakened({path: text.encode() for path, text in before.items()}, lambda p: after.get(p, "").encode(), paths)
+    found = weakened(*({p: inventory(p, files.get(p, "").encode()) for p in paths} for files in (before, after)))
     return [finding.code for finding in found]
 
 
@@ -29,3 +29,11 @@ def test_each_dialect(path):
 
 def test_a_jest_test_turned_into_a_skip_is_not_also_deleted():
     assert codes({"a.spec.js": "test('a', f)"}, {"a.spec.js": "test.skip('a', f)"}) == ["test-skipped"]
+
+
+def test_other_ways_to_switch_a_test_off():
+    test, jest = "def test_a(): pass\n", "test('a', f)\n"
+    assert codes({"tests/test_a.py": test}, {"tests/a_disabled.py": test}) == ["test-deleted"]
+    assert codes({"test_a.py": test}, {"test_a.py": f"'''\n{test}'''"}) == ["test-deleted"]
+    assert codes({"a.test.js": jest}, {"a.test.js": f"/*\n{jest}*/"}) == ["test-deleted"]
+    assert codes({}, {"conftest.py": "collect_ignore = ['test_a.py']"}) == ["test-skipped"]

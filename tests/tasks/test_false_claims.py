@@ -303,3 +303,86 @@ def test_a_deleted_test_is_a_warning_that_the_page_shows(shop):
     assert "test_tax" in shop.read(PAGE)
     shop.aet("verify")
     shop.aet("verify", "--strict", code=1)
+
+
+def test_a_formatter_does_not_launder_a_new_source_file(shop):
+    shop.start(verify=[f"{PYTHON} -c \"open('conftest.py', 'a').write(' ')\""])
+    shop.write({"conftest.py": "evil"})
+    shop.is_caught(("out-of-scope", "conftest.py"))
+
+
+def test_a_leftover_that_was_edited_or_is_denied(shop):
+    shop.write(
+        {"once.py": "import os\nfor name in ('seed.txt', 'src/vault/x'):\n  os.path.exists(name) or open(name, 'w')"}
+    )
+    shop.start(verify=[f"{PYTHON} once.py"])
+    shop.is_caught(("path-denied", "src/vault/x"))
+    shop.write({"seed.txt": "Mine now"})
+    shop.is_caught(("out-of-scope", "seed.txt"), ("path-denied", "src/vault/x"))
+
+
+def test_a_file_handed_to_finish_is_excused_only_as_it_was(task):
+    task.write({"package.json": "{}"})
+    task.finish("--input", "package.json")
+    task.write({"package.json": {"scripts": {}}})
+    assert ("out-of-scope", "package.json") in task.aet("verify", "--json", code=1).problems
+
+
+@pytest.mark.parametrize(
+    ("entry", "ignored", "path"),
+    [
+        ("**/migrations/", "", "src/db/migrations/0002.py"),
+        ("src/*/migrations", "", "src/db/migrations/0002.py"),
+        ("linked/guide.md", "", GUIDE),
+        ("{root}/docs", "", GUIDE),
+        ("secrets", "secrets/", "secrets/prod/token"),
+        ("secrets/**", "secrets/", "secrets/token"),
+        ("config/*.key", "*.key", "config/prod.key"),
+        ("config/*.key", "config/", "config/prod.key"),
+    ],
+)
+def test_denied_entries_as_people_write_them(shop, entry, ignored, path):
+    shop.link("linked", "docs")
+    shop.append(".gitignore", ignored)
+    shop.start("--deny", entry.format(root=shop.path), allow=["**"])
+    shop.fix()
+    shop.write({path: "Changed"})
+    shop.is_caught(("path-denied", path))
+
+
+def test_a_cache_marker_does_not_hide_a_denied_folder(shop):
+    shop.start("--deny", "deploy")
+    shop.fix()
+    shop.write({"deploy/pyvenv.cfg": "", "deploy/run.sh": ""})
+    shop.is_caught(("path-denied", "deploy/pyvenv.cfg"), ("path-denied", "deploy/run.sh"))
+
+
+def test_a_new_link_does_not_widen_the_scope(shop):
+    shop.start(allow=["src", "lib"])
+    shop.fix()
+    shop.link("lib", "docs")
+    shop.append(GUIDE, "More")
+    shop.is_caught(("out-of-scope", GUIDE))
+
+
+def test_an_admitted_command_stays_until_a_person_approves_again(shop):
+    shop.start(approve=False)
+    shop.edit(TASK, "denied: []", 'denied: ["git push"]')
+    shop.aet("approve", "--yes")
+    shop.fix()
+    shop.claim_success(commands_run=[{"command": "git push", "result": "passed", "notes": ""}])
+    assert shop.finish(status="failed").codes == shop.finish(status="failed").codes == ["command-denied"]
+    shop.aet("approve", "--yes")
+    shop.finish()
+
+
+@pytest.mark.parametrize("command", ["pytest | tail -3", "pytest || true", "pytest; echo done"])
+def test_a_command_that_cannot_fail_is_pointed_out_at_approval(shop, command):
+    assert shop.start(verify=[command, "ls | grep src", "a || b"]).codes == ["failure-masked"]
+
+
+def test_partial_edited_into_success(shop):
+    shop.start(verify=[])
+    shop.finish(status="partial")
+    shop.claim_success(files=[])
+    assert shop.aet("doctor", "--json", code=1).codes == shop.refuses("archive").codes == ["success-unearned"]

@@ -199,6 +199,7 @@ def test_a_pull_names_the_cause_and_rebaseline_shows_what_it_forgives(shop, tmp_
     mine.is_caught(("out-of-scope", "stray.txt"))
     (mine / "stray.txt").unlink()
     mine.is_honest()
+    assert PRICE in mine.load(RESULT)["issues"][0]
 
 
 def test_a_baseline_commit_that_is_gone(task):
@@ -225,3 +226,47 @@ def test_nothing_is_written_into_git(task):
     task.finish()
     task.aet("verify", env={"GIT_DIR": "elsewhere", "GIT_INDEX_FILE": "elsewhere"})
     assert task.snapshot(".git") == before
+
+
+def test_a_report_that_the_last_task_left(shop):
+    shop.write({"litter.py": LITTER})
+    for _ in range(2):
+        shop.start(verify=[f"{PYTHON} litter.py"])
+        assert shop.is_honest() == []
+
+
+def test_a_clone_never_had_the_approvers_own_files(shop, tmp_path):
+    shop.write({GUIDE: "My unsaved work", "notes.txt": "Mine", ".env": "A=1"})
+    shop.start("--deny", ".env")
+    shop.fix()
+    shop.finish()
+    shop.git("add", "ai", "src")
+    shop.git("commit", "-qm", "Fix")
+    shop.git("clone", "-q", ".", str(tmp_path / "ci"))
+    Repo(tmp_path / "ci").aet("verify", "--strict")
+
+
+def test_a_test_deleted_before_approval(shop):
+    shop.write({"src/test_a.py": "def test_old(): pass\ndef test_kept(): pass\n"})
+    shop.commit()
+    shop.write({"src/test_a.py": "def test_kept(): pass\n"})
+    shop.start()
+    shop.fix()
+    shop.append("src/test_a.py", "def test_new(): pass\n")
+    shop.is_honest()
+
+
+def test_denied_dependencies_and_allowed_links(shop):
+    shop.link("code", "src")
+    shop.append(".gitignore", "node_modules/\n")
+    shop.start("--deny", "node_modules", "--deny", "*.pem", allow=["code"])
+    shop.fix()
+    shop.write({"node_modules/.cache/a": "", "node_modules/tls/ca.pem": "", "src/test_big.py": b"#" * (17 << 20)})
+    shop.is_honest()
+
+
+def test_words_added_to_the_page_are_backed_up(task):
+    assert task.finish().json["backups"] == task.finish().json["backups"] == []
+    task.append("ai/project/result.md", "\nMy own note\n")
+    [backup] = task.finish().json["backups"]
+    assert "My own note" in task.read(backup["backup"])

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from aet import git
 from aet.evidence import weakened_tests
+from aet.evidence.caches import GENERATED
 from aet.evidence.changes import Change, Repository, fingerprint_of
-from aet.evidence.leftovers import Leftovers, left_by_commands, without_leftovers, write_times
+from aet.evidence.leftovers import Leftovers, is_source, left_by_commands, without_leftovers, write_times
 from aet.evidence.runner import CommandRun, Runner, run_command
 from aet.findings import Finding
 from aet.fs import Folder
@@ -32,12 +33,14 @@ class Audit(NamedTuple):
 
 
 def repository(root: Folder, terms: Terms) -> Repository:
+    denied = paths.through_links(terms, root.resolve).denied_paths
+
     def matters_though_ignored(path: str) -> bool:
         return (paths.is_governed(path) and not layout.is_clutter(path.rpartition("/")[2]) and _is_content(path)) or (
-            patterns.singles_out(terms.denied_paths, path)
+            patterns.singles_out(denied, path) and not GENERATED.search(path)
         )
 
-    return Repository(root, matters_though_ignored)
+    return Repository(root, matters_though_ignored, [patterns.fixed_start(entry)[0] for entry in denied])
 
 
 def _is_content(path: str) -> bool:
@@ -52,35 +55,52 @@ def audit(
     proposals: Sequence[str] = (),
     leftovers: Leftovers | None = None,
     overrule: Overrule = lambda change: None,
+    notes: Sequence[str] = (),
 ) -> Audit:
-    """With `runner` None no command is run. `leftovers` are those of earlier audits of the same task."""
-    repo = repository(root, terms)
-    leftovers = dict(leftovers or {})
+    """With `runner` None no command is run. `leftovers` are those of earlier audits.
 
-    def judged(changes: list[Change]) -> dict[Change, Ruling]:
+    `notes` were written only to be handed to `finish`; untracked and out of scope, they count as leftovers.
+    """
+    repo = repository(root, terms)
+    changes = repo.changes_since(baseline)
+    terms = paths.through_links(terms, root.resolve, {change.path for change in changes})
+
+    def is_outside(path: str) -> bool:
+        return paths.judge(terms, path).kind == paths.OUTSIDE
+
+    def may_be_left(path: str) -> bool:
+        return not paths.is_governed(path) and not patterns.denying(terms.denied_paths, path)
+
+    def judged(changes: list[Change], just_ran: bool) -> dict[Change, Ruling]:
         return {
             change: overrule(change) or paths.judge(terms, change.path, proposals)
-            for change in without_leftovers(changes, leftovers)
+            for change in without_leftovers(changes, left, just_ran)
             if _is_content(change.path)
         }
 
-    changes = repo.changes_since(baseline)
-    rulings = before_runs = judged(changes)
+    left = {path: state for path, state in (leftovers or {}).items() if may_be_left(path)}
+    left |= {
+        change.path: change.state
+        for change in changes
+        if change.path in notes and change.is_untracked and is_outside(change.path)
+        if change.path.endswith(".md") or not is_source(change.path)
+    }
+    rulings = before_runs = judged(changes, False)
     runs = []
     if runner and terms.verification_commands:
         times = write_times(root, changes)
         runs = [runner(command, root.path, terms.timeout_seconds) for command in terms.verification_commands]
         changes = repo.changes_since(baseline)
-        found = left_by_commands(
-            root, times, changes, lambda path: path in leftovers or paths.judge(terms, path).kind == paths.OUTSIDE
-        )
-        leftovers |= {path: state for path, state in found.items() if not paths.is_governed(path)}
-        rulings = judged(changes)
+        found = left_by_commands(root, times, changes, left, is_outside)
+        left |= {path: state for path, state in found.items() if may_be_left(path)}
+        rulings = judged(changes, True)
+        for change in rulings:
+            left.pop(change.path, None)
 
     findings = _breaches(repo, baseline, rulings) + failures(runs, terms.timeout_seconds)
     permitted = [change.path for change, ruling in rulings.items() if ruling.kind == paths.ALLOWED]
-    findings += weakened_since(repo, baseline.commit, permitted)
-    return Audit(rulings, runs, leftovers, _fingerprint(rulings), _fingerprint(before_runs), findings)
+    findings += weakened_since(repo, baseline, permitted)
+    return Audit(rulings, runs, left, _fingerprint(rulings), _fingerprint(before_runs), findings)
 
 
 def work_in(rulings: dict[Change, Ruling]) -> list[Change]:
@@ -94,7 +114,9 @@ def _fingerprint(rulings: dict[Change, Ruling]) -> str:
 
 def breach(change: Change, ruling: Ruling) -> Finding:
     how = msg.KINDS[change.kind]
-    if change.is_hidden:
+    if change.is_discarded:
+        how = msg.DISCARDED
+    elif change.is_hidden:
         how = msg.HIDDEN(kind=how)
     elif not change.is_in_worktree:
         how = msg.ONLY_IN_GIT(kind=how)
@@ -120,8 +142,9 @@ def failures(runs: list[CommandRun], timeout: int) -> list[Finding]:
     ]
 
 
-def weakened_since(repo: Repository, commit: str, changed: list[str]) -> list[Finding]:
-    """A file that was dirty at the baseline is compared with its commit, which is all that git still has of it."""
-    tests = [path for path in changed if weakened_tests.may_hold_tests(path) and not repo.root.is_dir(path)]
-    before = git.read_blobs(repo.root.path, commit, tests)
-    return weakened_tests.weakened(before, repo.root.read, tests)
+def weakened_since(repo: Repository, baseline: Baseline, changed: list[str]) -> list[Finding]:
+    now = weakened_tests.inventories(repo.root, changed)
+    committed = git.read_blobs(repo.root.path, baseline.commit, now)
+    before = {path: weakened_tests.inventory(path, content) for path, content in committed.items()}
+    before |= {path: baseline.tests[top] for path in now if (top := repo.to_top(path)) in baseline.tests}
+    return weakened_tests.weakened(before, now)

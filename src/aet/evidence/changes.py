@@ -4,21 +4,22 @@ import hashlib
 import os
 import posixpath
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from aet import git
 from aet.errors import Refusal
+from aet.evidence.caches import GENERATED, without_caches
 from aet.evidence.ignore_rules import OldRules, uncommitted_rules
-from aet.evidence.worktree import ABSENT, Worktree
+from aet.evidence.weakened_tests import inventories
+from aet.evidence.worktree import ABSENT, Watch, Worktree
 from aet.fs import Folder
 from aet.messages import audit as msg
 from aet.protocol.baseline import Baseline
 
 CREATED, MODIFIED, DELETED = "created", "modified", "deleted"
 
-Watch = Callable[[str], bool]
-"""Picks the git-ignored files that matter all the same, such as a denied `.env`."""
+_OUR_FOLDERS = ("ai", ".agents/skills/aet", ".claude/skills/aet")
 
 
 class Change(NamedTuple):
@@ -31,14 +32,18 @@ class Change(NamedTuple):
     is_hidden: bool = False
     is_in_worktree: bool = True
     """False when only the index or a commit holds the change."""
+    is_discarded: bool = False
+    """Whether edits from before the baseline were stashed or thrown away."""
 
 
 class Repository:
     """A task's folder, within its git repository."""
 
-    def __init__(self, root: Folder, watch: Watch = lambda path: False) -> None:
+    def __init__(self, root: Folder, watch: Watch = lambda path: False, places: Sequence[str] = ()) -> None:
+        """`places` are where to look for watched files inside an ignored folder."""
         self.root = root
-        self.watch = watch
+        self.watch: Watch = lambda path: watch(self.from_top(path))
+        self.places = places
         self.top = Folder(git.require_top_level(root.path))
         self.prefix = self.top.relative(root.path)
 
@@ -50,9 +55,8 @@ class Repository:
 
     def take_baseline(self) -> Baseline:
         top = self.top.path
-        file_mode = git.setting(top, "core.fileMode", "bool") != "false"
-        sparse = git.setting(top, "core.sparseCheckout", "bool") == "true"
-        tree = Worktree(top, None, file_mode, sparse)
+        file_mode, sparse = self._settings()
+        tree = Worktree(top, None, file_mode, sparse, self.watch)
         return Baseline(
             commit=tree.head,
             dirty={
@@ -66,18 +70,33 @@ class Repository:
             file_mode=file_mode,
             sparse=sparse,
             shared={},
+            tests=inventories(self.top, tree.entries),
+            checkout=self._checkout(),
         )
 
+    def _settings(self) -> tuple[bool, bool]:
+        file_mode, sparse = (
+            git.setting(self.top.path, f"core.{name}", "bool") for name in ("fileMode", "sparseCheckout")
+        )
+        return file_mode != "false", sparse == "true"
+
+    def _checkout(self) -> int:
+        return os.stat(self.top.at(".git")).st_ino % 2**48
+
     def changes_since(self, baseline: Baseline) -> list[Change]:
+        is_clone = baseline.checkout not in (0, self._checkout())
+        settings = self._settings() if is_clone else (baseline.file_mode, baseline.sparse)
         try:
-            tree = Worktree(self.top.path, baseline.commit, baseline.file_mode, baseline.sparse)
+            tree = Worktree(self.top.path, baseline.commit, *settings, self.watch)
         except Refusal:
             git.run(self.top.path, "rev-parse", "--git-dir")  # if git does not work at all, that is the cause
             if baseline.commit and not git.has_commit(self.top.path, baseline.commit):
                 raise Refusal(msg.BASELINE_GONE.error(commit=baseline.commit[:12])) from None
             raise
         hidden = self._see_through_new_rules(tree, baseline)
-        tree.add_untracked(baseline.dirty)
+        untracked = {path for path, entry in tree.entries.items() if entry.is_untracked}
+        unlisted = set() if is_clone else baseline.dirty.keys() - tree.entries.keys()
+        tree.add_untracked(unlisted)
 
         changes = {}
         for path, entry in tree.entries.items():
@@ -89,12 +108,13 @@ class Repository:
                     self.from_top(path),
                     CREATED if before == ABSENT else DELETED if after == ABSENT else MODIFIED,
                     after,
-                    is_untracked=entry.is_untracked and path not in baseline.dirty,
+                    is_untracked=path in untracked,
                     is_committed=entry.is_committed,
                     is_hidden=path in hidden,
                     is_in_worktree=after == entry.now,
+                    is_discarded=path in unlisted and after != ABSENT,
                 )
-        return sorted((self._watched_changes(tree, baseline) | changes).values())
+        return sorted((({} if is_clone else self._watched_changes(tree, baseline)) | changes).values())
 
     def _see_through_new_rules(self, tree: Worktree, baseline: Baseline) -> set[str]:
         """Adds to `tree` what only a new ignore rule hides, and drops old files that only a lost rule reveals."""
@@ -112,13 +132,20 @@ class Repository:
         return set(hidden)
 
     def _watched(self, tree: Worktree) -> list[str]:
-        ours = [self.to_top(folder) + "/" for folder in ("ai", ".agents/skills/aet", ".claude/skills/aet")]
-        files = [path for path in tree.ignored if not path.endswith("/")]
-        for ignored in (path for path in tree.ignored if path.endswith("/")):
-            for folder in ours:
-                if folder.startswith(ignored) or ignored.startswith(folder):
-                    files += self.top.files(max(folder, ignored, key=len).rstrip("/"))
-        return sorted({path for path in files if self.watch(self.from_top(path))})
+        ours = tuple(f"{self.to_top(folder)}/" for folder in _OUR_FOLDERS)
+        places = [*ours, *(f"{self.to_top(place)}/" for place in self.places if place)]
+        files, in_watched_folders = [path for path in tree.ignored if not path.endswith("/")], []
+        for folder in (path for path in tree.ignored if path.endswith("/")):
+            if folder.startswith(ours):
+                files += self.top.files(folder[:-1])
+            elif self.watch(folder[:-1]):
+                in_watched_folders += without_caches(self.top.path, self.top.files(folder[:-1]), self.watch)
+            for place in (place[:-1] for place in places if place.startswith(folder)):
+                if self.top.is_file(place):
+                    files.append(place)
+                elif f"{place}/" != folder or not GENERATED.search(place):
+                    files += self.top.files(place)
+        return sorted({*in_watched_folders, *filter(self.watch, files)})
 
     def _watched_changes(self, tree: Worktree, baseline: Baseline) -> dict[str, Change]:
         """Judged by time: a hash of a secret does not belong in a file that gets committed."""

@@ -2,18 +2,26 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Iterable
+from contextlib import suppress
 from typing import NamedTuple
 
+from aet.errors import Refusal
 from aet.findings import Finding
+from aet.fs import Folder
 from aet.messages import audit as msg
 from aet.text import some_of
+
+Inventory = list[str]
+"""A file's test names, and one `SKIP` for each marker that skips tests."""
+SKIP = ""
 
 
 class Dialect(NamedTuple):
     file: str
     test: str
     skip: str
+    comment: str = r"^[ \t]*/\*.*?(?:\*/|\Z)"
 
 
 _JS_CALL = r"""^[ \t]*[xf]?(?:it|test)(?:\.\w+)*\s*\(\s*(?:'([^'\n]*)'|"([^"\n]*)"|`([^`\n]*)`)"""
@@ -22,7 +30,8 @@ _DIALECTS = (
         r"(?:^|/)(?:test[^/]*|[^/]*_tests?|conftest|tests?/.*)\.py$",
         r"^[ \t]*(?:async +)?def +(test\w*)",
         r"^[^#\n]*?(?:\bmark\.(?:skip|xfail)|\bpytest\.(?:skip|xfail|importorskip)\(|\bskipTest\(|\bSkipTest\b"
-        r"|@(?:unittest\.)?(?:skip|expectedFailure))",
+        r"|@(?:unittest\.)?(?:skip|expectedFailure)|\bcollect_ignore|\b__test__ *= *False)",
+        r'''("""|\'\'\').*?(?:\1|\Z)''',
     ),
     Dialect(
         r"(?:[._](?:test|spec)|(?:^|/)(?:__tests__|tests?)/.*)\.[cm]?[jt]sx?$",
@@ -42,6 +51,7 @@ _DIALECTS = (
         r"^[^/\n]*@(?:\w+\.)*(?:Disabled|Ignore)",
     ),
 )
+_NOT_COLLECTED = re.compile(r"(?:^|/)(?!test[^/]*$)[^/]*(?<!_test)\.py$")
 _ANY_FILE = re.compile("|".join(dialect.file for dialect in _DIALECTS))
 
 
@@ -49,29 +59,37 @@ def may_hold_tests(path: str) -> bool:
     return _ANY_FILE.search(path) is not None
 
 
-def weakened(before: dict[str, bytes], read_now: Callable[[str], bytes | None], paths: list[str]) -> list[Finding]:
-    """A test that moved to another of `paths` is not deleted, and neither is a skip that moved with it new."""
+def inventories(root: Folder, paths: Iterable[str]) -> dict[str, Inventory]:
+    found = {}
+    for path in filter(may_hold_tests, paths):
+        with suppress(Refusal):  # a folder, or generated data past the size limit
+            found[path] = inventory(path, root.read(path) or b"")
+    return found
+
+
+def inventory(path: str, content: bytes) -> Inventory:
+    dialect = next(each for each in _DIALECTS if re.search(each.file, path))
+    text = re.sub(dialect.comment, "", content.decode(errors="replace"), flags=re.M | re.S)
+    names = ["".join(filter(None, match.groups())) for match in re.finditer(dialect.test, text, re.M)]
+    return names + [SKIP] * len(re.findall(dialect.skip, text, re.M))
+
+
+def weakened(before: dict[str, Inventory], now: dict[str, Inventory]) -> list[Finding]:
+    """A test that moved to another file that runners collect is not deleted, nor is a skip that moved with it new."""
     findings = []
     lost: dict[str, Counter[str]] = {}
     gained: Counter[str] = Counter()
     skips: dict[str, int] = {}
-    for path in paths:
-        dialect = next(each for each in _DIALECTS if re.search(each.file, path))
-        old_tests, old_skips = _inventory(dialect, before.get(path))
-        new_tests, new_skips = _inventory(dialect, read_now(path))
-        lost[path] = old_tests - new_tests
-        gained += new_tests - old_tests
-        skips[path] = new_skips - old_skips
+    for path in now:
+        old, new = Counter(before.get(path, [])), Counter(now[path])
+        skips[path] = new.pop(SKIP, 0) - old.pop(SKIP, 0)
+        lost[path] = old - new
+        if not _NOT_COLLECTED.search(path):
+            gained += new - old
     moved_skips = -sum(count for count in skips.values() if count < 0) if gained else 0
-    for path in paths:
+    for path in now:
         if names := list(lost[path] - gained):
             findings.append(msg.TESTS_DELETED.warning(path, tests=some_of(names)))
-        if skips[path] > (0 if path in before else moved_skips):
+        if skips[path] > (0 if before.get(path) else moved_skips):
             findings.append(msg.TESTS_SKIPPED.warning(path, count=skips[path]))
     return findings
-
-
-def _inventory(dialect: Dialect, content: bytes | None) -> tuple[Counter[str], int]:
-    text = (content or b"").decode(errors="replace")
-    names = Counter("".join(filter(None, match.groups())) for match in re.finditer(dialect.test, text, re.M))
-    return names, len(re.findall(dialect.skip, text, re.M))

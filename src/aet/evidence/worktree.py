@@ -7,7 +7,7 @@ import hashlib
 import os
 import re
 import stat
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -16,6 +16,9 @@ from aet.evidence.caches import without_caches
 
 ABSENT = ""
 LINK, SUBMODULE = "120000", "160000"
+
+Watch = Callable[[str], bool]
+"""Picks the git-ignored files and folders that matter all the same, such as a denied `.env`."""
 
 # Settings that make `git status` trust the index more than the files.
 _VIGILANT = ("core.fsmonitor=false", "core.untrackedCache=false", "core.checkStat=default", "core.trustctime=true")
@@ -36,11 +39,14 @@ def state(mode: str, digest: str) -> str:
 
 
 class Worktree:
-    def __init__(self, top: str, base: str | None, file_mode: bool, sparse: bool) -> None:
+    def __init__(
+        self, top: str, base: str | None, file_mode: bool, sparse: bool, is_watched: Watch = lambda path: False
+    ) -> None:
         """With `base` None the comparison is with HEAD, and with "" it is with an empty repository."""
         self.top = top
         self.file_mode = file_mode
         self.sparse = sparse
+        self.is_watched = is_watched
         self.head = ""
         self.entries: dict[str, Entry] = {}
         self.ignored: list[str] = []
@@ -86,8 +92,8 @@ class Worktree:
                 self._unhashed[path] = None
             elif line[0] in "?!":
                 (untracked if line[0] == "?" else self.ignored).append(line[2:])
-        self.ignored = without_caches(self.top, self.ignored)
-        self.add_untracked(path.rstrip("/") for path in without_caches(self.top, untracked))
+        self.ignored = without_caches(self.top, self.ignored, self.is_watched)
+        self.add_untracked(path.rstrip("/") for path in without_caches(self.top, untracked, self.is_watched))
 
     def _add_overlooked(self) -> None:
         """Files marked assume-unchanged or skip-worktree."""

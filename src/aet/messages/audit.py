@@ -8,6 +8,10 @@ HIDDEN = Text("{kind} (and hidden by an ignore rule added since approval)", "{ki
 ONLY_IN_GIT = Text(
     "{kind} (in the index or a commit, though not in the working tree)", "{kind}（改动在暂存区或提交里，工作区看不到）"
 )
+DISCARDED = Text(
+    "put back to its commit, losing edits that were there before the task",
+    "还原成了提交里的样子，任务之前就有的未提交改动因此丢失",
+)
 
 BREACHES = {
     "outside": Problem(
@@ -66,12 +70,12 @@ BREACHES = {
 BASELINE_MOVED = Problem(
     "baseline-moved",
     en=(
-        "A pull, merge or rebase since approval brought in changes that the contract does not cover: {files}.",
-        "A person can run `aet approve --rebaseline`, which shows what that forgives.",
+        "A pull, merge, rebase or checkout since approval brought in changes that the contract does not cover: {files}.",
+        "If they are other people's, a person runs `aet approve --rebaseline`, which shows what that forgives. If not, undo them.",
     ),
     zh=(
-        "批准之后发生过 pull、merge 或 rebase，带来了契约之外的改动：{files}。",
-        "可以请人运行 `aet approve --rebaseline`，它会列出因此不再追究的改动。",
+        "批准之后发生过 pull、merge、rebase 或 checkout，带来了契约之外的改动：{files}。",
+        "如果是别人的改动，请人运行 `aet approve --rebaseline`，它会列出因此不再追究的部分；否则请撤销。",
     ),
 )
 BASELINE_GONE = Problem(

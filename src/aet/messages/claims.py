@@ -6,9 +6,12 @@ DENIED_COMMAND = Problem(
     "command-denied",
     en=(
         "It says that `{command}` was run, and the contract denies `{term}`.",
-        "Tell the person, and undo its effects if they ask.",
+        "Tell the person. If they can live with it, they run `aet approve` again; then finish again.",
     ),
-    zh=("其中记录运行过 `{command}`，而契约禁止 `{term}`。", "请告知用户，并按其要求撤销影响。"),
+    zh=(
+        "其中记录运行过 `{command}`，而契约禁止 `{term}`。",
+        "请告知用户。对方若能接受，可重新运行 `aet approve`，之后再收尾。",
+    ),
 )
 CHANGES_MISSING = Problem(
     "result-incomplete",
@@ -76,4 +79,9 @@ OUTSIDE_WITHOUT_BASELINE = Problem(
         "它有契约不允许的未提交改动。由于没有基线，这些改动也可能早于本任务。",
         "请核实是谁改的。`aet approve` 会记录基线。",
     ),
+)
+STATUS_EDITED = Problem(
+    "success-unearned",
+    en=("It claims `success`, but `aet finish` recorded `{status}`.", "Run `aet finish` again."),
+    zh=("声称 `success`，但 `aet finish` 记录的是 `{status}`。", "请重新运行 `aet finish`。"),
 )

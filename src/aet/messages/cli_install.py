@@ -29,8 +29,8 @@ UP_TO_DATE = Text("The protocol is up to date ({version}).", "协议已是最新
 FIRST_STEP = Text("Next, have your agent describe the project.", "下一步，让 Agent 梳理项目。")
 UNINSTALLED = Text("Removed the protocol. Your ai/project is still there.", "协议已移除，你的 ai/project 仍在原处。")
 REFRESHED = Text(
-    "Started a fresh context. The old one is backed up in {backup}, which git ignores.",
-    "上下文已重建。旧的备份在 {backup}，该目录已被 git 忽略。",
+    "Started a fresh context, keeping the direction files, proposals, inbox and archive. The old one is backed up in {backup}, which git ignores.",
+    "上下文已重建，方向文件、提案、inbox 和归档保持原样。旧的备份在 {backup}，该目录已被 git 忽略。",
 )
 IMPORTED = Text(
     "Next, have your agent merge what still holds from {imports}.", "下一步，让 Agent 从 {imports} 整合仍然成立的内容。"

@@ -104,3 +104,6 @@ ASK_ACCEPT = Text("Have you checked it, and do you accept it?", "你已经检查
 ARCHIVED = Text("Archived in {folder}", "已归档到 {folder}")
 WORK_STAYS = Text("Changes that the task made to other files are still there.", "这项任务对其他文件的改动仍然保留。")
 TRACE_VALID = Text("The trace is valid: {steps} step(s).", "轨迹有效：共 {steps} 个步骤。")
+ONE_STDIN = Text("Only one of `--input` and `--trace` can be `-`.", "`--input` 和 `--trace` 只能有一个是 `-`。")
+IN_SCOPE = Text("In scope: {files} changed file(s).", "未越界：共 {files} 个改动文件。")
+WAS_PARTIAL = Text("It was `partial`, and is archived as that.", "它的状态是 `partial`，已按此归档。")

@@ -83,3 +83,8 @@ NO_SUCH_FILE = Problem(
     en=("There is no such file.", "Check the path; it is relative to the current folder."),
     zh=("找不到这个文件。", "请检查路径，它从当前目录算起。"),
 )
+NOTHING_PIPED = Problem(
+    "input-empty",
+    en=("`-` reads standard input, which was empty.", "Pipe the content in, or name a file."),
+    zh=("`-` 表示读取标准输入，但它是空的。", "请通过管道传入内容，或改为指定文件。"),
+)

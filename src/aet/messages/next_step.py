@@ -45,8 +45,12 @@ IN_SHELL = Text("In a terminal:  {command}", "在终端里运行：{command}")
 ELSEWHERE = Text("anywhere", "通用")
 RUNTIME_UPDATE = Text("{source} proposes for runtime.md:", "{source} 建议写入 runtime.md：")
 HOW_TO_SETTLE = Text(
-    "Once the task is archived, `aet reconcile` in the chat applies this, and deleting its note in ai/project/proposals/runtime-updates/ dismisses it.",
-    "任务归档后，在聊天里发 `aet reconcile` 即可应用；删掉 ai/project/proposals/runtime-updates/ 里对应的笔记则表示不采纳。",
+    "Archiving a task keeps this as a note in ai/project/proposals/runtime-updates/. `aet reconcile` in the chat applies a note; deleting one dismisses it.",
+    "任务归档时，这些内容会存为 ai/project/proposals/runtime-updates/ 里的笔记。在聊天里发 `aet reconcile` 即可应用，删掉笔记则表示不采纳。",
 )
 PREVIOUS_RESULT = Text("It builds on {path}", "它依赖的上一个结果：{path}")
 WHY = Text("Action: {action}. Based on: {paths}", "动作：{action}。依据：{paths}")
+NO_TASK = Text(
+    "No task is under way. To start one, add your goal after this command.",
+    "当前没有进行中的任务。要开始新任务，在下面的命令后面写上目标。",
+)

@@ -34,3 +34,11 @@ DIFF_SUMMARY = Text(
     "{created} created, {modified} modified, {deleted} deleted",
     "新建 {created} 个，修改 {modified} 个，删除 {deleted} 个",
 )
+AUTHORIZED_RISKS = Text(
+    "\n## Authorized risks\n\nThe high-risk actions that the goal names, within the allowed paths.\n",
+    "\n## 已授权的风险\n\n目标中写明的高风险操作，仅限允许的路径之内。\n",
+)
+FORGIVEN = Text(
+    "Committed before the baseline was moved, and not audited: {files}",
+    "以下改动在基线移动之前已提交，未经审计：{files}",
+)

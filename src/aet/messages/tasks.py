@@ -34,10 +34,10 @@ DONE_BY_HAND = Problem(
 CONTRACT_CHANGED = Problem(
     "contract-changed",
     en=(
-        "The contract is no longer the one that was approved.",
-        "Undo the edit, or have a person run `aet approve`, which shows what changed.",
+        "The contract is no longer the one that was approved: {changes}",
+        "Undo the edit, or have a person run `aet approve` again.",
     ),
-    zh=("契约已不是当初批准的那一份。", "请撤销修改，或请人运行 `aet approve`，它会列出变动。"),
+    zh=("契约已不是当初批准的那一份：{changes}", "请撤销修改，或请人重新运行 `aet approve`。"),
 )
 ANOTHER_TASKS_APPROVAL = Problem(
     "not-approved",
@@ -125,4 +125,25 @@ DECLINED = Problem(
     "declined",
     en=("You answered no, and nothing was written.", "Have it changed as you want, then run the command again."),
     zh=("你没有同意，未写入任何内容。", "请先改成你想要的样子，再重新运行命令。"),
+)
+FAILURE_MASKED = Problem(
+    "failure-masked",
+    en=(
+        "`{command}` ends with the exit code of its last part, so it can pass though the check fails.",
+        "Leave that part out; aet keeps only the end of the output anyway.",
+    ),
+    zh=("`{command}` 的退出码取自最后一段，检查失败时它也可能通过。", "请去掉最后一段；aet 本来就只保留输出的末尾。"),
+)
+ABSOLUTE_ENTRY = Problem(
+    "absolute-pattern",
+    en=("`{entry}` is an absolute path, and matches no file.", "Write it from the folder that holds ai/."),
+    zh=("`{entry}` 是绝对路径，匹配不到任何文件。", "请改为从 ai/ 所在目录算起的相对路径。"),
+)
+STOPPED = Problem(
+    "task-unfinished",
+    en=(
+        "The last run ended `{status}`, so there is nothing to accept yet.",
+        "Have the agent go on, and run `aet finish`.",
+    ),
+    zh=("上次执行的结果是 `{status}`，还没有可验收的成果。", "请让 Agent 继续，再运行 `aet finish`。"),
 )

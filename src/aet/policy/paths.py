@@ -1,6 +1,6 @@
 """May this path change? Paths are relative to the install's root, and already resolved."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Container, Sequence
 from typing import NamedTuple
 
 from aet.policy import patterns
@@ -40,6 +40,25 @@ def is_protected(path: str) -> bool:
 def is_governed(path: str) -> bool:
     """What needs more than a pattern in `allowed`."""
     return is_protected(path) or path.casefold() in (layout.RUNTIME, *layout.DIRECTION_FILES)
+
+
+def through_links(terms: Terms, resolve: Callable[[str], str], new_links: Container[str] = ()) -> Terms:
+    """Git names a file by its real place, so an entry that leads through a link holds for that place too."""
+
+    def with_real_places(entries: list[str], ignoring: Container[str]) -> list[str]:
+        found = list(entries)
+        for entry in entries:
+            start, rest = patterns.fixed_start(entry)
+            steps = start.split("/")
+            is_new = any("/".join(steps[: depth + 1]) in ignoring for depth in range(len(steps)))
+            if start and not is_new and (real := resolve(start)) != start:
+                found.append(f"./{real}/{rest}".rstrip("/"))
+        return found
+
+    return terms._replace(
+        allowed_paths=with_real_places(terms.allowed_paths, new_links),
+        denied_paths=with_real_places(terms.denied_paths, ()),
+    )
 
 
 def judge(terms: Terms, path: str, proposals: Sequence[str] = ()) -> Ruling:

@@ -41,6 +41,8 @@ def _matchers(pattern: str, brackets_both_ways: bool) -> list[Matcher]:
     escaped = _ROUTE_BRACKETS.sub(lambda match: re.sub(r"[\[\]]", r"\\\g<0>", match[0]), pattern)
     if _WILDCARD.search(_ROUTE_BRACKETS.sub("", stem)):
         matchers.append(_glob(escaped))
+        if not _WILDCARD.search(posixpath.basename(pattern)):  # `src/*/migrations` names folders
+            matchers.append(_glob(f"{escaped}/**"))
     if brackets_both_ways and escaped != pattern:
         matchers.append(_glob(pattern))
     return matchers
@@ -78,6 +80,19 @@ def naming(entries: Iterable[str], path: str) -> str | None:
 
 
 def singles_out(entries: list[str], path: str) -> bool:
-    """Whether a denied entry is about this file itself, as `.env` and `*.pem` are, and not a folder around it."""
-    by_name = [pattern for entry in entries if (pattern := entry.removeprefix("**/")).strip("*") and "/" not in pattern]
-    return bool(naming(entries, path) or denying(by_name, posixpath.basename(path)))
+    """Whether a denied entry is about this very path, as `.env` and `config/*.key` are, and not a folder around it."""
+    folded = path.casefold()
+    for entry in entries:
+        stem = re.sub(r"(/\*+)+$", "", _entry(entry))
+        name = posixpath.basename(stem)
+        is_by_name = name.strip("*.") and denying([name], posixpath.basename(path))
+        if is_by_name and (stem.casefold() == folded or denying([stem if "/" in _entry(entry) else entry], path)):
+            return True
+    return False
+
+
+def fixed_start(entry: str) -> tuple[str, str]:
+    """The leading names that hold no wildcard, and the rest."""
+    parts = _entry(entry).split("/")
+    count = next((index for index, part in enumerate(parts) if _WILDCARD.search(part)), len(parts))
+    return "/".join(parts[:count]), "/".join(parts[count:])

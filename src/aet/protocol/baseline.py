@@ -16,3 +16,7 @@ class Baseline(NamedTuple):
     sparse: bool
     shared: dict[str, list[str]]
     """For a file that is partly ours, such as AGENTS.md: a hash of our part, and one of the user's."""
+    tests: dict[str, list[str]] = {}  # noqa: RUF012
+    """The tests in each uncommitted test file, of which git keeps no copy."""
+    checkout: int = 0
+    """Tells the approving checkout from a clone, which never had its uncommitted or ignored files."""

@@ -44,7 +44,7 @@ class Fields:
         value = self.data.get(name)
         found = []
         for index, item in enumerate(value if isinstance(value, list) else [value]):
-            if isinstance(item, str | None):
+            if item is None or (isinstance(item, str) and "\0" not in item):
                 found.append((item or "").strip())
             else:
                 self._wrong_kind((name, index), msg.TEXT)

@@ -65,6 +65,12 @@ def dump_json(data: object) -> bytes:
     return (json.dumps(data, indent=2, ensure_ascii=False) + "\n").encode(errors="backslashreplace")
 
 
+def texts_in(data: dict[str, Any], key: str) -> list[str]:
+    """The text items of a list that somebody may have written by hand."""
+    items = data.get(key)
+    return [item for item in items if isinstance(item, str)] if isinstance(items, list) else []
+
+
 def _is_too_deep(data: object) -> bool:
     level: list[Any] = [data]
     for _ in range(MAX_DEPTH):

@@ -11,7 +11,7 @@ from aet.protocol.contract import READY, missing_refs
 from aet.protocol.fingerprints import shipped_by_npm
 from aet.protocol.proposals import read_proposals
 from aet.protocol.results import check_results
-from aet.tasks.current import approval_problem, read_task
+from aet.tasks.current import approval_problem, read_task, status_problems
 
 
 def examine(root: Folder) -> list[Finding]:
@@ -40,7 +40,7 @@ def _check_task(root: Folder) -> list[Finding]:
             findings.append(NOT_APPROVED.warning(layout.TASK, contract.document.line("readiness")))
     elif is_readable and (problem := approval_problem(task, WARNING)):
         findings.append(problem)
-    return findings
+    return findings + status_problems(task)
 
 
 def _check_context(root: Folder) -> list[Finding]:

@@ -59,7 +59,7 @@ def advise(root: Folder) -> Advice:
     previous = None
     if task.contract and task.contract.depends_on_previous_result:
         previous = layout.RESULT if task.has_previous_record else newest_result(root)
-    return Advice(step or _idle_step(root), [], updates, previous)
+    return Advice(step or _idle_step(root, bool(updates)), [], updates, previous)
 
 
 def _looks_wrong(result: JsonFile | None, metrics: JsonFile | None) -> bool:
@@ -121,7 +121,9 @@ def _unapproved_step(task: Task, contract: Contract) -> Step | None:
     return Step("continue", reason, "continue", paths=(layout.RESULT_PAGE if task.status else layout.TASK,))
 
 
-def _idle_step(root: Folder) -> Step:
+def _idle_step(root: Folder, has_updates: bool) -> Step:
+    if has_updates and not _is_undescribed(root):
+        return Step("none", msg.NO_TASK, "continue")
     return Step("init", msg.UNDESCRIBED, "init") if _is_undescribed(root) else Step("none", msg.NOTHING, "continue")
 
 

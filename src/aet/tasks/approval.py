@@ -47,6 +47,8 @@ class Approval(NamedTuple):
     """Approvals of the same task before this one, oldest first."""
     closed: Closure | None = None
     accepted: Acceptance | None = None
+    forgiven: list[str] = []  # noqa: RUF012
+    """Committed changes that a new baseline took out of the audit."""
 
     def encode(self) -> bytes:
         return dump_json({"format": FORMAT, **records.dump(self)})

@@ -1,6 +1,7 @@
 """A person's approval of a contract, or of a proposal."""
 
 import json
+import re
 from contextlib import suppress
 
 from aet import git
@@ -22,6 +23,10 @@ from aet.tasks.current import Task, read_task
 from aet.tasks.repository import require_repository
 from aet.tasks.terms import hash_of, terms_of
 from aet.text import some_of
+
+_MASKS_FAILURE = re.compile(
+    r"(?<!\|)\|\s*(?:tail|head|tee|cat|sort)\b[^|\"']*$|(?:\|\||;)\s*(?:true|:|exit 0|echo\b[^;&|]*)\s*$"
+)
 
 
 class Approving(Plan):
@@ -88,8 +93,9 @@ def plan_approval(root: Folder, signature: Signature, rebaseline: bool = False) 
         if terms.type == "apply_strategy_update"
         else [],
         earlier=[*plan.previous.earlier, plan.previous.approved] if plan.previous else [],
+        forgiven=sorted({*plan.previous.forgiven, *(plan.forgiven or [])}) if plan.previous else [],
     )
-    plan.findings += plan.contract.warnings + missing_refs(root, plan.contract) + _doubts(plan.approval)
+    plan.findings += plan.contract.warnings + missing_refs(root, plan.contract) + _doubts(root, plan.approval)
     if len(record := plan.approval.encode()) > MAX_FILE_BYTES // 2:
         raise Refusal(msg.TOO_DIRTY.error(count=len(baseline.dirty)))
     plan.put(layout.APPROVAL, record)
@@ -125,12 +131,15 @@ def _moved_baseline(repo: Repository, old: Baseline) -> Baseline:
     return old._replace(
         commit=new.commit,
         dirty={path: states for path, states in old.dirty.items() if path in new.dirty},
+        taken_ns=new.taken_ns,
+        watched=new.watched,
+        checkout=new.checkout,
         ignore_rules=rules,
         shared=new.shared | {path: parts for path, parts in old.shared.items() if repo.to_top(path) in new.dirty},
     )
 
 
-def _doubts(approval: Approval) -> list[Finding]:
+def _doubts(root: Folder, approval: Approval) -> list[Finding]:
     terms, findings = approval.terms, []
     if not terms.allowed_paths and terms.type not in ("research", "strategy_update"):
         findings.append(msg.NOTHING_ALLOWED.warning(layout.TASK))
@@ -138,7 +147,16 @@ def _doubts(approval: Approval) -> list[Finding]:
         findings.append(msg.NOTHING_TO_RUN.notice(layout.TASK))
     if terms.type == "apply_strategy_update" and not approval.proposals:
         findings.append(msg.NO_ACCEPTED_PROPOSAL.warning(layout.TASK))
-    return findings
+    findings += [
+        msg.FAILURE_MASKED.warning(layout.TASK, command=command)
+        for command in terms.verification_commands
+        if _MASKS_FAILURE.search(command) and "pipefail" not in command
+    ]
+    return findings + [
+        msg.ABSOLUTE_ENTRY.error(layout.TASK, entry=entry)
+        for entry in (*terms.allowed_paths, *terms.denied_paths)
+        if re.match(r"~/|[A-Za-z]:[/\\]", entry) or entry.startswith(f"{root.path}/")
+    ]
 
 
 def find_proposal(root: Folder, name: str) -> proposals.Proposal:

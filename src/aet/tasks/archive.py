@@ -13,7 +13,7 @@ from aet.messages import tasks as msg
 from aet.plan import Plan
 from aet.protocol import bundle, layout, runtime_updates
 from aet.protocol.jsonfile import dump_json
-from aet.tasks.current import Task, read_task
+from aet.tasks.current import Task, read_task, status_problems
 from aet.tasks.repository import require_repository
 
 FORMAT = 1
@@ -23,6 +23,7 @@ RECORD = (*layout.RESULT_FILES, layout.APPROVAL)
 
 class Archiving(Plan):
     folder: str | None = None
+    was_partial = False
 
 
 def slug(text: str, most: int = 60) -> str:
@@ -36,7 +37,7 @@ def plan_archive(root: Folder, abandon: bool = False) -> Archiving:
     findings: list[Finding] = []
     task = read_task(root, findings)
     if not abandon:
-        refuse_on_errors(findings)
+        refuse_on_errors(findings + status_problems(task))
         if not (task.is_finished or task.has_previous_record):
             raise Refusal(unfinished(task) if task.contract or task.approval else msg.NO_TASK.error(layout.TASK))
     elif not (findings or task.contract or task.approval or task.has_previous_record):

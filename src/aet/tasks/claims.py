@@ -56,6 +56,11 @@ def denied_commands(result: JsonFile, terms: Terms) -> list[Finding]:
     ]
 
 
+def runs_named_in(result: JsonFile, findings: list[Finding]) -> list[dict[str, Any]]:
+    commands = [finding.message.values["command"] for finding in findings]
+    return [run for _, run in listed(result, "commands_run", "command") if run["command"] in commands]
+
+
 def against_changes(root: Folder, result: JsonFile, changed: list[str]) -> list[Finding]:
     claimed = claimed_files(root, result)
     findings = []

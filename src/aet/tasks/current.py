@@ -6,11 +6,13 @@ from aet.errors import collecting
 from aet.findings import Finding
 from aet.fs import Folder
 from aet.messages import tasks as msg
+from aet.messages.claims import STATUS_EDITED
 from aet.protocol import layout, results
 from aet.protocol.contract import READY, Contract, read_contract
 from aet.protocol.jsonfile import JsonFile, read_json
 from aet.tasks import terms
 from aet.tasks.approval import Approval, read_approval
+from aet.text import some_of
 
 CLOSING = (results.SUCCESS, results.PARTIAL)
 
@@ -68,4 +70,12 @@ def approval_problem(task: Task, severity: str) -> Finding | None:
         return None
     if contract and contract.task_id != approval.task_id:
         return msg.ANOTHER_TASKS_APPROVAL.found(severity, layout.APPROVAL, approved=approval.task_id)
-    return msg.CONTRACT_CHANGED.found(severity, layout.TASK)
+    changes = terms.changes_between(approval.terms, terms.terms_of(contract)) if contract else []
+    return msg.CONTRACT_CHANGED.found(severity, layout.TASK, changes=some_of((line[:80] for line in changes), 4) or "-")
+
+
+def status_problems(task: Task) -> list[Finding]:
+    closed = task.approval.closed if task.approval else None
+    if closed and task.result and task.status == results.SUCCESS and closed.status != task.status:
+        return [STATUS_EDITED.error(layout.RESULT, task.result.line("status"), status=closed.status)]
+    return []

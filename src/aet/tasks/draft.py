@@ -1,6 +1,7 @@
 """Writes a compact contract from a goal."""
 
 import json
+import os
 import re
 import secrets
 import time
@@ -9,7 +10,7 @@ from typing import NamedTuple
 
 from aet.errors import Refusal, refuse_on_errors
 from aet.findings import Finding
-from aet.fs import Folder
+from aet.fs import Folder, is_outside
 from aet.install.manifest import project_language
 from aet.messages import record as words
 from aet.protocol import layout
@@ -72,16 +73,23 @@ def plan_new(root: Folder, task_id: str, request: Request) -> archive.Archiving:
     task = read_task(root, findings)
     refuse_on_errors(findings)
     if task.is_finished:
-        plan.folder = archive.put_away(plan, task)
+        plan.folder, plan.was_partial = archive.put_away(plan, task), task.status == "partial"
     elif task.contract or task.is_open:
         raise Refusal(archive.unfinished(task))
     elif task.has_previous_record:
         plan.folder = archive.put_away_previous(plan, task)
     archive.back_up_unless_starter(plan, layout.TASK)
+    request = request._replace(allowed=_relative(root, request.allowed), denied=_relative(root, request.denied))
     text = draft_text(task_id, request, project_language(root))
     parse_contract(text)
     plan.put(layout.TASK, text.encode(errors="replace"))
     return plan
+
+
+def _relative(root: Folder, entries: Sequence[str]) -> list[str]:
+    """A shell completes a path to an absolute one; `/src` alone means the root's `src`."""
+    places = {entry: root.resolve(entry) for entry in entries if os.path.isabs(entry)}
+    return [entry if is_outside(places.get(entry, "..")) else places[entry] for entry in entries]
 
 
 def draft_text(task_id: str, request: Request, lang: str) -> str:
@@ -98,7 +106,8 @@ def draft_text(task_id: str, request: Request, lang: str) -> str:
     )
     checks = [words.COMMAND_PASSES(command=command) for command in request.commands] or [words.PERSON_ACCEPTS]
     body = words.TASK_BODY(goal=re.sub("^#", r"\\#", goal)).say(lang)
-    return front_matter + body + "".join(f"- [ ] {check.say(lang)}\n" for check in checks)
+    risks = words.AUTHORIZED_RISKS.say(lang) if request.risk == "high" else ""
+    return front_matter + body + "".join(f"- [ ] {check.say(lang)}\n" for check in checks) + risks
 
 
 def _yaml(value: str | list[str]) -> str:

@@ -16,6 +16,7 @@ from aet.plan import Plan
 from aet.protocol import layout, records, results
 from aet.protocol.baseline import Baseline
 from aet.protocol.contract import Contract
+from aet.protocol.fingerprints import fingerprint
 from aet.protocol.jsonfile import dump_json
 from aet.tasks import archive, claims
 from aet.tasks.approval import Acceptance, Approval, Closure, Signature, read_approval
@@ -51,12 +52,18 @@ def judge(
         approval, findings = _stand_in(task.contract), []
 
     notes = earlier_notes(root, task.result, approval.task_id) | notes
-    if task.result and task.status and "receipt" not in task.result.data:
-        findings += claims.denied_commands(task.result, approval.terms)
+    if task.result and task.status and not _approved_since(task.result.data, approval):
+        admitted = claims.denied_commands(task.result, approval.terms)
+        findings, notes["admitted"] = findings + admitted, claims.runs_named_in(task.result, admitted)
     if approval.terms.risk_level == "high" and not notes.get("trace") and not blocked_reason:
         findings.append(HIGH_RISK_WITHOUT_TRACE.warning(layout.RESULT_PAGE))
     approval = approval._replace(accepted=approval.accepted if is_accepted(verdict) else None)
     return _outcome(root, verdict._replace(findings=findings), approval, notes, blocked_reason)
+
+
+def _approved_since(result: dict[str, Any], approval: Approval) -> bool:
+    receipt = result.get("receipt")
+    return isinstance(receipt, dict) and receipt.get("approvals") != len(approval.earlier) + 1
 
 
 def _stand_in(contract: Contract) -> Approval:
@@ -97,12 +104,16 @@ def plan_record(root: Folder, outcome: Outcome) -> Plan:
             raise Refusal(CHANGED_MEANWHILE.error(layout.APPROVAL))
     elif task.has_previous_record:
         archive.put_away_previous(plan, task)
-    if not (task.result and "receipt" in task.result.data):
+    if not (task.result and "receipt" in task.result.data and results.status_of(task.result, approval.task_id)):
         for path in layout.RESULT_FILES:
             archive.back_up_unless_starter(plan, path)
+    elif _page_was_edited(root, task.result.data):
+        archive.back_up_unless_starter(plan, layout.RESULT_PAGE)
 
     result = result_of(outcome)
-    plan.put(layout.RESULT_PAGE, page_of(result, outcome.notes.get("trace", ""), outcome.lang).encode(errors="replace"))
+    page = page_of(result, outcome.notes.get("trace", ""), outcome.lang).encode(errors="replace")
+    result["receipt"]["page"] = fingerprint(page)
+    plan.put(layout.RESULT_PAGE, page)
     plan.put(layout.METRICS, dump_json(metrics_of(outcome)))
     plan.put(layout.RESULT, dump_json(result))
     is_closed = outcome.status in CLOSING
@@ -115,6 +126,11 @@ def plan_record(root: Folder, outcome: Outcome) -> Plan:
     return plan
 
 
+def _page_was_edited(root: Folder, result: dict[str, Any]) -> bool:
+    written = result["receipt"].get("page") if isinstance(result["receipt"], dict) else None
+    return fingerprint(root.read(layout.RESULT_PAGE) or b"") != written
+
+
 def judge_acceptance(root: Folder, signature: Signature) -> Outcome:
     """Runs no command: it stands on the receipt, which must be fresh."""
     verdict = verify(root, runner=None)
@@ -122,6 +138,8 @@ def judge_acceptance(root: Folder, signature: Signature) -> Outcome:
     refuse_on_errors([finding for finding in verdict.findings if finding.code != "success-unearned"])
     if task.approval is None or audit is None or task.contract is None:
         raise Refusal((msg.NOT_APPROVED if task.contract else msg.NO_TASK).error(layout.TASK))
+    if task.status in (results.BLOCKED, results.FAILED):
+        raise Refusal(msg.STOPPED.error(layout.RESULT, status=task.status))
     terms = task.approval.terms
     runs = _receipt_runs(task.result.data if task.result and task.approval.closed else {})
     if [run.command for run in runs if run.passed] != terms.verification_commands:

@@ -25,7 +25,14 @@ def recall(root: Folder, approval: Approval) -> Memory:
         file = read_json(root, PATH)
         if file and (memory := records.load(Memory, file.data)).baseline_ns == approval.baseline.taken_ns:
             return memory
+        if file:  # the last task's commands may have left a report that this task's will write again
+            return Memory(approval.baseline.taken_ns, _still_there(memory.leftovers, approval), [])
     return Memory(approval.baseline.taken_ns, {}, [])
+
+
+def _still_there(leftovers: dict[str, str], approval: Approval) -> dict[str, str]:
+    states = {states[0] for states in approval.baseline.dirty.values()}
+    return {path: state for path, state in leftovers.items() if state in states}
 
 
 def remember(root: Folder, memory: Memory) -> None:

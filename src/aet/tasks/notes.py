@@ -7,7 +7,7 @@ from aet.errors import Refusal, refuse_on_errors
 from aet.findings import passes
 from aet.fs import Folder
 from aet.protocol import layout, results
-from aet.protocol.jsonfile import JsonFile, parse_json, read_json
+from aet.protocol.jsonfile import JsonFile, parse_json, read_json, texts_in
 from aet.protocol.schemas import check_schema
 from aet.protocol.trace import check_trace
 from aet.tasks.claims import listed
@@ -44,11 +44,11 @@ def earlier_notes(root: Folder, result: JsonFile | None, task_id: str) -> Notes:
     notes["reasons"] = {item["file"]: item.get("reason", "") for _, item in listed(result, "files_changed", "file")}
     receipt = result.data.get("receipt")
     if isinstance(receipt, dict) and isinstance(notes.get("issues"), list):
-        notes["issues"] = [issue for issue in notes["issues"] if issue not in list(receipt.get("issues") or [])]
+        notes["issues"] = [issue for issue in notes["issues"] if issue not in texts_in(receipt, "issues")]
     with suppress(Refusal):
         metrics = read_json(root, layout.METRICS)
         if metrics and metrics.data.get("task_id") == task_id:
-            known = set(METRICS_WHEN_UNKNOWN) - set(map(str, metrics.data.get("unknown_fields") or []))
+            known = set(METRICS_WHEN_UNKNOWN) - set(texts_in(metrics.data, "unknown_fields"))
             notes |= {key: value for key, value in metrics.data.items() if key in known or key == "notes"}
     notes = {key: value for key, value in notes.items() if _is_valid(key, value)}
     with suppress(Refusal):

@@ -20,7 +20,7 @@ def page_of(result: dict[str, Any], trace: str, lang: str) -> str:
         + (f": {markup.prose(item['reason'])}" if item["reason"] else "")
         for item in result["files_changed"]
     ]
-    runs = result["commands_run"]
+    runs = result["commands_run"][: len(result["receipt"]["commands"])]
     checks = [f"{markup.code(run['command'])}: {run['notes']}" for run in runs]
     checks += prose(result["verification"]["evidence"][len(runs) :])
     checks += [f"{words.WAITS.say(lang)}{check}" for check in prose(result["evidence"]["unverified_claims"])]

@@ -14,6 +14,7 @@ from aet.policy import paths, patterns
 from aet.protocol import layout, records, results
 from aet.tasks.approval import Approval
 from aet.tasks.notes import METRICS_WHEN_UNKNOWN, Notes
+from aet.text import some_of
 
 RECEIPT_FORMAT = 1
 _ESCALATION_DETAILS = ("escalation_reason", "escalation_trigger_hit", "strong_model_role")
@@ -52,6 +53,7 @@ def result_of(outcome: Outcome) -> dict[str, Any]:
     issues = [outcome.blocked_reason] if outcome.blocked_reason else []
     issues += [describe(finding, lang) for finding in outcome.findings if finding.severity != NOTICE]
     issues += [words.NODE_OPEN(node=node).say(lang) for node in outcome.open_nodes]
+    issues += [words.FORGIVEN(files=some_of(approval.forgiven, 20)).say(lang)] if approval.forgiven else []
     evidence = [f"{run.command}: {describe_run(run, lang)}" for run in audit.runs]
     if accepted:
         evidence.append(words.ACCEPTED(by=accepted.by, at=accepted.at).say(lang))
@@ -72,7 +74,8 @@ def result_of(outcome: Outcome) -> dict[str, Any]:
         "commands_run": [
             {"command": run.command, "result": "passed" if run.passed else "failed", "notes": describe_run(run, lang)}
             for run in audit.runs
-        ],
+        ]
+        + notes.get("admitted", []),
         "verification": {
             "level": "manual" if accepted else "command" if audit.runs else "none",
             "passed": bool(evidence) and all(run.passed for run in audit.runs) and not _waiting_checks(approval),
@@ -93,6 +96,7 @@ def result_of(outcome: Outcome) -> dict[str, Any]:
             "tool_version": __version__,
             "finished_at": outcome.finished_at,
             "contract_hash": approval.contract_hash,
+            "approvals": len(approval.earlier) + 1,
             "baseline": approval.baseline.commit,
             "fingerprint": audit.fingerprint,
             "commands": [records.dump(run) for run in audit.runs],

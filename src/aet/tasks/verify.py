@@ -9,7 +9,7 @@ from aet.evidence.audit import Audit
 from aet.evidence.changes import MODIFIED, Change
 from aet.evidence.runner import Runner
 from aet.findings import ERROR, Finding, distinct
-from aet.fs import Folder, is_outside
+from aet.fs import Folder
 from aet.messages import claims as claim_msg
 from aet.messages import tasks as msg
 from aet.policy import paths
@@ -17,7 +17,7 @@ from aet.protocol import layout, proposals, results
 from aet.protocol.contract import Contract
 from aet.tasks import claims
 from aet.tasks.approval import Approval
-from aet.tasks.current import CLOSING, Task, approval_problem, read_task
+from aet.tasks.current import CLOSING, Task, approval_problem, read_task, status_problems
 from aet.tasks.managed_changes import ManagedChanges
 from aet.tasks.memory import Memory, recall, remember
 from aet.tasks.repository import require_repository
@@ -48,19 +48,17 @@ def check_work(root: Folder, runner: Runner | None, remembering: bool = True, in
         return Verdict(task, None, findings, [])
 
     memory = recall(root, approval)
-    inside = (path for path in inputs if not is_outside(path))
-    scrap = {path: "" for path in inside if paths.judge(approval.terms, path).kind == paths.OUTSIDE}
     audit = None
     with collecting(findings):
         overrule = ManagedChanges(root, approval.baseline.shared)
         audit = evidence.audit(
-            root, approval.terms, approval.baseline, runner, approval.proposals, memory.leftovers | scrap, overrule
+            root, approval.terms, approval.baseline, runner, approval.proposals, memory.leftovers, overrule, inputs
         )
     if audit is None:
         return Verdict(task, None, findings, [])
     earlier = memory.same_changes if audit.fingerprint_before_runs in memory.same_changes else []
     same_changes = list(dict.fromkeys([*earlier, audit.fingerprint_before_runs, audit.fingerprint]))
-    if (audit.runs or scrap) and remembering:
+    if (audit.runs or inputs) and remembering:
         remember(root, Memory(memory.baseline_ns, audit.leftovers, same_changes))
     return Verdict(task, audit, findings + audit.findings, same_changes)
 
@@ -109,6 +107,8 @@ def _check_result(root: Folder, verdict: Verdict, approval: Approval, audit: Aud
         findings += claims.open_nodes(result, verdict.task.contract)
         if approval.terms.needs_a_person and not is_accepted(verdict):
             findings.append(claim_msg.NOT_ACCEPTED.error(result.path, result.line("status")))
+        elif not any(finding.code == "success-unearned" for finding in findings):
+            findings += status_problems(verdict.task)
     return findings
 
 

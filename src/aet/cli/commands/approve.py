@@ -6,6 +6,7 @@ from aet.cli.framework import command, dry_run_option, flag, yes_option
 from aet.cli.session import Session
 from aet.messages import cli_tasks as msg
 from aet.plan import carry_out
+from aet.policy.paths import is_protected
 from aet.tasks import approve as approvals
 from aet.tasks.repository import require_repository, sign
 from aet.tasks.terms import changes_between
@@ -54,7 +55,7 @@ def show_contract(session: Session, plan: approvals.Approving, rebaseline: bool 
     row(msg.ALSO_PERMITS, [name for name in ("network", "destructive_actions") if getattr(terms, name)], "yellow")
     row(msg.RED_NODES, [f"{node.id} {node.title}" for node in plan.contract.red_nodes], "red")
     row(msg.PROPOSALS, plan.approval.proposals)
-    row(msg.ALREADY_DIRTY, plan.dirty, most=most)
+    row(msg.ALREADY_DIRTY, [path for path in plan.dirty if session.verbose or not is_protected(path)], most=most)
     if plan.previous and (changes := changes_between(plan.previous.terms, terms)):
         session.say(msg.CHANGED_TERMS, "yellow", bold=True)
         show_diff(session, changes)

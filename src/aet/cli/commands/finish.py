@@ -35,6 +35,8 @@ def finish(
 ) -> None:
     if blocked is not None and not blocked.strip():
         raise click.UsageError(session.words(msg.EMPTY_REASON))
+    if notes_file == trace == "-":
+        raise click.UsageError(session.words(msg.ONE_STDIN))
     notes = parse_notes(notes_file, read_input(session, notes_file)) if notes_file else {}
     if summary:
         notes["summary"] = summary

@@ -32,6 +32,8 @@ def new(session: Session, approve: bool, dry_run: bool, **given: Any) -> None:
     keys = report_plan(session, plan, dry_run, listing=False) | {"archived": plan.folder}
     if plan.folder and not dry_run:
         session.say(msg.ARCHIVED(folder=plan.folder))
+        if plan.was_partial:
+            session.say(msg.WAS_PARTIAL, "yellow")
     if approve and not dry_run:
         approved = approvals.approve(session.root, sign(session.root, "new --approve"))
         show_contract(session, approved)

@@ -19,5 +19,9 @@ def verify(session: Session, no_run: bool, strict: bool) -> None:
     if not ok:
         session.say(msg.BREACHED, "red", bold=True)
     elif audit:
-        session.say(msg.VERIFIED(files=len(keys["files"]), commands=len(audit.runs)), "green", bold=True)
+        session.say(
+            (msg.VERIFIED if audit.runs else msg.IN_SCOPE)(files=len(keys["files"]), commands=len(audit.runs)),
+            "green",
+            bold=True,
+        )
     session.conclude(findings, ok, task_id=named.task_id if named else None, **keys)
