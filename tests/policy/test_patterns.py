@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from aet.errors import Refusal
 from aet.policy import commands, patterns
@@ -76,3 +78,20 @@ def test_a_denied_command_is_found_however_it_is_nested(line):
 @pytest.mark.parametrize("line", ["git pushy", "echo git push", "git commit -m 'git push'", "cat <<'E'\ngit push\nE"])
 def test_words_that_only_look_like_it_are_not(line):
     assert commands.denying(["git push"], Script(line)) is None
+
+
+NAMES = st.text("ab.", min_size=1, max_size=3).filter(lambda name: name.strip("."))
+
+
+@given(
+    st.lists(
+        st.just("**") | st.text("ab.*", min_size=1, max_size=3).filter(lambda part: part.strip(".")),
+        min_size=1,
+        max_size=3,
+    ),
+    st.lists(NAMES, min_size=1, max_size=4),
+    st.sampled_from(["", "../"]),
+)
+def test_the_quick_matcher_agrees_with_wcmatch(parts, names, start):
+    pattern, path = "/".join(parts), start + "/".join(names)
+    assert bool(patterns._glob(pattern)(path)) == bool(patterns._rich_glob(pattern)(path))

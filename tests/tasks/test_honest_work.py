@@ -130,6 +130,7 @@ def test_outputs_inbox_notes_and_a_clean_update(task):
 def test_ignored_output_and_tool_caches(task):
     task.write({"build/app.bin": "", ".env": "", "docs/.DS_Store": "", "docs/__pycache__/conf.cpython-311.pyc": ""})
     task.write({".pytest_cache/CACHEDIR.TAG": "", ".pytest_cache/.gitignore": "*", ".pytest_cache/v/cache": ""})
+    task.write({".opencode/.gitignore": "*", ".opencode/node_modules/a/b.js": "", ".opencode/package.json": ""})
     task.write({"env/pyvenv.cfg": "", "env/lib/site.py": "", ".agt/.gitignore": "*", ".agt/sessions/a.json": ""})
     assert task.is_honest() == [PRICE]
 

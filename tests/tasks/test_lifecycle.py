@@ -8,8 +8,8 @@ import pytest
 from aet.evidence.audit import audit, repository
 from aet.fs import Folder
 from aet.protocol.contract import parse_contract
-from aet.tasks.approval import parse_approval
-from aet.tasks.terms import hash_of, terms_of
+from aet.tasks.approval import hash_of, parse_approval
+from aet.tasks.terms import terms_of
 from tests.support import AET, APPROVAL, CHECK, FIXTURES, METRICS, PAGE, PYTHON, RESULT, SHOP, TASK
 
 ARCHIVE = "ai/project/archive"

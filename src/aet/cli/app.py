@@ -25,6 +25,8 @@ COMMANDS = {
     "accept": "finish:accept",
     "archive": "archive:archive",
     "trace": "trace:trace",
+    "hosts": "hosts:hosts",
+    "hook": "hosts:hook",
     "refresh": "refresh:refresh",
     "improve-context": "refresh:improve_context",
     "reconcile": "guides:reconcile",

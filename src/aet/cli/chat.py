@@ -1,9 +1,21 @@
-"""How a chat command is spelled in each host."""
+"""How a chat command is spelled in the install's hosts."""
 
 from aet.cli.session import Session
+from aet.hosts.registry import HOSTS
+from aet.install.manifest import manifest_or_blank
 from aet.messages import next_step as msg
+from aet.text import some_of
 
 
-def say_chat_command(session: Session, words: str) -> None:
-    spellings = f"/aet {words} (Claude Code), $aet {words} (Codex), aet {words} ({session.words(msg.ELSEWHERE)})"
-    session.say(msg.IN_CHAT(spellings=spellings), indent=2)
+def say_chat_command(session: Session, words: str, needs_hooks: bool = False) -> None:
+    """`needs_hooks` is for a person's decision, which only the prompt hook can record."""
+    manifest = manifest_or_blank(session.root)
+    titles: dict[str, list[str]] = {}
+    for name, host in HOSTS.items():
+        if name in manifest.hosts and host.prefix and (not needs_hooks or (manifest.hooks and host.hooks_file)):
+            titles.setdefault(host.prefix, []).append(host.title)
+    spellings = [f"{prefix}aet {words} ({some_of(names, 3)})" for prefix, names in titles.items()]
+    if not needs_hooks:
+        spellings.append(f"aet {words} ({session.words(msg.ELSEWHERE)})")
+    if spellings:
+        session.say(msg.IN_CHAT(spellings=", ".join(spellings)), indent=2)

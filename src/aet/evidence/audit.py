@@ -11,6 +11,7 @@ from aet.evidence.leftovers import Leftovers, is_source, left_by_commands, witho
 from aet.evidence.runner import CommandRun, Runner, run_command
 from aet.findings import Finding
 from aet.fs import Folder
+from aet.hosts.registry import HOOK_SETTINGS
 from aet.messages import audit as msg
 from aet.policy import paths, patterns
 from aet.policy.paths import Ruling
@@ -36,8 +37,10 @@ def repository(root: Folder, terms: Terms) -> Repository:
     denied = paths.through_links(terms, root.resolve).denied_paths
 
     def matters_though_ignored(path: str) -> bool:
-        return (paths.is_governed(path) and not layout.is_clutter(path.rpartition("/")[2]) and _is_content(path)) or (
-            patterns.singles_out(denied, path) and not GENERATED.search(path)
+        return (
+            path in HOOK_SETTINGS
+            or (paths.is_governed(path) and not layout.is_clutter(path.rpartition("/")[2]) and _is_content(path))
+            or (patterns.singles_out(denied, path) and not GENERATED.search(path))
         )
 
     return Repository(root, matters_though_ignored, [patterns.fixed_start(entry)[0] for entry in denied])

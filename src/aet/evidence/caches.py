@@ -9,6 +9,7 @@ from aet import git
 
 _BY_NAME = re.compile(
     r"""(?:^|/)(?: \.agt/ | ai/\.local/ | ai/project\.backup\.[\d-]+/
+                 | \.opencode/(?:node_modules/ | (?:\.gitignore | package(?:-lock)?\.json | bun\.lockb?)$)
                  | __pycache__/(?:[^/]+\.pyc)?$ | \.DS_Store$ | Thumbs\.db$ | desktop\.ini$ | \.[^/]+\.sw[a-p]$ )""",
     re.X,
 )

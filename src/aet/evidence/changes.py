@@ -14,12 +14,13 @@ from aet.evidence.ignore_rules import OldRules, uncommitted_rules
 from aet.evidence.weakened_tests import inventories
 from aet.evidence.worktree import ABSENT, Watch, Worktree
 from aet.fs import Folder
+from aet.hosts.registry import HOOK_SETTINGS, OWNED_FILES
 from aet.messages import audit as msg
 from aet.protocol.baseline import Baseline
 
 CREATED, MODIFIED, DELETED = "created", "modified", "deleted"
 
-_OUR_FOLDERS = ("ai", ".agents/skills/aet", ".claude/skills/aet")
+_OUR_PLACES = ("ai", *OWNED_FILES, *HOOK_SETTINGS)
 
 
 class Change(NamedTuple):
@@ -132,7 +133,7 @@ class Repository:
         return set(hidden)
 
     def _watched(self, tree: Worktree) -> list[str]:
-        ours = tuple(f"{self.to_top(folder)}/" for folder in _OUR_FOLDERS)
+        ours = tuple(f"{self.to_top(folder)}/" for folder in _OUR_PLACES)
         places = [*ours, *(f"{self.to_top(place)}/" for place in self.places if place)]
         files, in_watched_folders = [path for path in tree.ignored if not path.endswith("/")], []
         for folder in (path for path in tree.ignored if path.endswith("/")):

@@ -1,11 +1,13 @@
-"""AGENTS.md and CLAUDE.md: the user's files, in which we keep one block."""
+"""AGENTS.md, CLAUDE.md and GEMINI.md: the user's files, in which we keep one block."""
 
 import posixpath
 import re
+from collections.abc import Container, Sequence
 
 from aet.errors import collecting
 from aet.findings import Finding
 from aet.fs import Folder, is_outside
+from aet.hosts.registry import GEMINI_FILE
 from aet.install import block
 from aet.install.manifest import Manifest
 from aet.messages import install as msg
@@ -34,10 +36,14 @@ def real_path(root: Folder, name: str) -> str:
     return path
 
 
-def block_holders(root: Folder, findings: list[Finding]) -> dict[str, str | None]:
+def names_for(manifest: Manifest) -> tuple[str, ...]:
+    return (*layout.ENTRY_FILES, GEMINI_FILE) if "gemini" in manifest.hosts else layout.ENTRY_FILES
+
+
+def block_holders(root: Folder, findings: list[Finding], names: Sequence[str]) -> dict[str, str | None]:
     """The real files that should hold the block, each once, with their text."""
     holders: dict[str, str | None] = {}
-    for name in layout.ENTRY_FILES:
+    for name in names:
         with collecting(findings):
             path = real_path(root, name)
             if is_outside(path) or path.startswith((f"{layout.PROJECT}/", f"{layout.TEMPLATE}/")):
@@ -59,9 +65,11 @@ def is_as_installed(found: block.Block, manifest: Manifest) -> bool:
     return found.fingerprint == manifest.block or is_npm_block(found.fingerprint)
 
 
-def plan_blocks(plan: Plan, manifest: Manifest, body: str) -> list[str]:
+def plan_blocks(plan: Plan, manifest: Manifest, body: str, names: Sequence[str]) -> list[str]:
     """Returns the files that exist only for the block's sake."""
-    holders = block_holders(plan.root, plan.findings)
+    holders = block_holders(plan.root, plan.findings, names)
+    if manifest.files and set(names_for(manifest)) - set(names):
+        plan_block_removal(plan, manifest, body, keeping=holders)
     created = [path for path, text in holders.items() if _is_ours(manifest, path, text)]
     for path, text in holders.items():
         _keep_notes(plan, manifest, path, text or "", body)
@@ -71,9 +79,9 @@ def plan_blocks(plan: Plan, manifest: Manifest, body: str) -> list[str]:
     return created
 
 
-def plan_block_removal(plan: Plan, manifest: Manifest, body: str) -> None:
-    for path, text in block_holders(plan.root, plan.findings).items():
-        if text and block.find(path, text):
+def plan_block_removal(plan: Plan, manifest: Manifest, body: str, keeping: Container[str] = ()) -> None:
+    for path, text in block_holders(plan.root, plan.findings, names_for(manifest)).items():
+        if text and path not in keeping and block.find(path, text):
             _keep_notes(plan, manifest, path, text, body)
             plan.put(path, None if _is_ours(manifest, path, text) else block.without_block(path, text).encode())
 
@@ -95,7 +103,7 @@ def _hides_rules(manifest: Manifest, holders: dict[str, str | None]) -> bool:
     claude = holders.get(layout.CLAUDE_FILE)
     if layout.CLAUDE_FILE not in holders or _imports_agents_file(claude or ""):
         return False
-    has_rules = any(users_part(path, text or "") for path, text in holders.items())
+    has_rules = any(users_part(path, text or "") for path, text in holders.items() if path != GEMINI_FILE)
     return has_rules and _is_ours(manifest, layout.CLAUDE_FILE, claude)
 
 
@@ -107,7 +115,7 @@ def _keep_notes(plan: Plan, manifest: Manifest, path: str, text: str, body: str)
 
 def check_blocks(root: Folder, manifest: Manifest) -> list[Finding]:
     findings: list[Finding] = []
-    holders = block_holders(root, findings)
+    holders = block_holders(root, findings, names_for(manifest))
     if holders.get(layout.CLAUDE_FILE) and _hides_rules(manifest, holders):
         findings.append(msg.RULES_HIDDEN.notice(layout.CLAUDE_FILE))
     for path, text in holders.items():

@@ -47,6 +47,10 @@ def drift(root: Folder) -> list[Finding]:
                     findings.append(msg.MISSING.warning(path))
                 elif content is not None and not owned_files.is_unedited(manifest, path, content):
                     findings.append(msg.EDITED.warning(path))
+    if manifest.hooks:
+        from aet.install.hook_health import check_hooks
+
+        findings += check_hooks(root, manifest)
     return findings
 
 

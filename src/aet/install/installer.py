@@ -4,7 +4,8 @@ from aet import __version__
 from aet.errors import Refusal, collecting, refuse_on_errors
 from aet.findings import Finding
 from aet.fs import Folder
-from aet.install import entry_files, owned_files
+from aet.install import entry_files, host_files, owned_files
+from aet.install.host_files import Choices
 from aet.install.manifest import (
     NO_MANIFEST,
     Manifest,
@@ -20,6 +21,8 @@ from aet.plan import Plan, Step
 from aet.protocol import bundle, layout
 from aet.protocol.fingerprints import fingerprint
 
+AS_BEFORE = Choices()
+
 
 def require_install(root: Folder, force: bool = False) -> None:
     if not layout.is_installed(root):
@@ -28,17 +31,17 @@ def require_install(root: Folder, force: bool = False) -> None:
         raise Refusal(msg.INSTALL_NEWER.error(layout.VERSION, installed=installed_version(root), tool=__version__))
 
 
-def plan_init(root: Folder, lang: str | None = None, force: bool = False) -> Plan:
+def plan_init(root: Folder, lang: str | None = None, force: bool = False, choices: Choices = AS_BEFORE) -> Plan:
     if layout.is_installed(root):
         require_install(root, force)
     else:
         refuse_on_errors(_foreign_folders(root))
-    return _plan_install(root, lang, with_starters=True)
+    return _plan_install(root, lang, choices, with_starters=True)
 
 
-def plan_update(root: Folder, lang: str | None = None, force: bool = False) -> Plan:
+def plan_update(root: Folder, lang: str | None = None, force: bool = False, choices: Choices = AS_BEFORE) -> Plan:
     require_install(root, force)
-    return _plan_install(root, lang, with_starters=False)
+    return _plan_install(root, lang, choices, with_starters=False)
 
 
 def _foreign_folders(root: Folder) -> list[Finding]:
@@ -57,11 +60,12 @@ def _foreign_folders(root: Folder) -> list[Finding]:
     return findings
 
 
-def _plan_install(root: Folder, lang: str | None, with_starters: bool) -> Plan:
+def _plan_install(root: Folder, lang: str | None, choices: Choices, with_starters: bool) -> Plan:
     plan = Plan(root)
     lang = lang or project_language(root)
     old = _previous_manifest(plan)
-    wanted = owned_files.wanted_files(root, old, lang)
+    chosen = host_files.chosen(root, old, choices)
+    wanted = owned_files.wanted_files(root, chosen, lang)
     body = bundle.read(f"{lang}/block.md")
 
     owned_files.plan_files(plan, old, wanted)
@@ -73,14 +77,19 @@ def _plan_install(root: Folder, lang: str | None, with_starters: bool) -> Plan:
         for path, content in bundle.starters(lang).items():
             if not root.exists(path):
                 plan.put(path, content)
-    created = entry_files.plan_blocks(plan, old, body.decode())
+    created = {
+        *map(str, old.created),
+        *entry_files.plan_blocks(plan, old, body.decode(), entry_files.names_for(chosen)),
+    }
+    host_files.plan_shared_files(plan, old, chosen, created)
 
-    new = Manifest(
+    new = chosen._replace(
         version=__version__,
         lang=lang,
         files={path: fingerprint(content) for path, content in sorted(wanted.items())},
         block=fingerprint(body),
-        created=sorted({*map(str, old.created), *created}),
+        created=sorted(created - {step.path for step in plan.changes() if step.after is None}),
+        pending=False,
     )
     if plan.steps or new != old:
         _between_manifests(plan, new._replace(files=new.files | old.files, block=old.block), new.encode())
@@ -113,13 +122,22 @@ def plan_uninstall(root: Folder, force: bool = False) -> Plan:
     require_install(root, force)
     plan = Plan(root)
     lang = project_language(root)
-    old = _previous_manifest(plan)
+    old = host_files.chosen(root, _previous_manifest(plan), AS_BEFORE)
     entry_files.plan_block_removal(plan, old, bundle.read(f"{lang}/block.md").decode())
     owned_files.plan_removal(plan, old, owned_files.wanted_files(root, old, lang))
+    host_files.plan_shared_files(plan, old, old._replace(hosts=[]), set(map(str, old.created)))
     for path in (layout.LANG, layout.VERSION):
         _put_word(plan, path, None)
     _between_manifests(plan, old._replace(lang=lang, version=old.version or installed_version(root)), None)
     return plan
+
+
+def plan_host_removal(root: Folder, names: list[str], force: bool = False) -> Plan:
+    """It is an update as well, so the tool must be of the install's own version."""
+    require_install(root, force)
+    if installed_version(root) != __version__ and not force:
+        raise Refusal(msg.TOOL_NEWER.error(layout.VERSION, installed=installed_version(root), tool=__version__))
+    return _plan_install(root, None, Choices(dropped=tuple(names)), with_starters=False)
 
 
 def clear_scratch(root: Folder) -> None:

@@ -1,38 +1,14 @@
 """Tells a clean install or update of our files from an edit to them."""
 
-import hashlib
 from contextlib import suppress
 from functools import cached_property
 
 from aet.errors import Refusal
 from aet.fs import Folder
-from aet.install import block, entry_files, owned_files
+from aet.install import owned_files
 from aet.install.installer import plan_update
 from aet.install.manifest import manifest_or_blank
 from aet.protocol import layout
-
-
-def split(path: str, content: bytes | None) -> list[str]:
-    """For a file that we share with the user: a hash of our part, and one of theirs."""
-    try:
-        text = (content or b"").decode()
-        found = block.find(path, text)
-    except (Refusal, UnicodeDecodeError):
-        return [_digest(content or b"")] * 2
-    theirs = entry_files.users_part(path, text).replace("\r\n", "\n")
-    return [found.fingerprint if found else "", _digest(theirs.encode())]
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
-
-
-def shared_files(root: Folder) -> list[str]:
-    return list(dict.fromkeys([*layout.ENTRY_FILES, *entry_files.block_holders(root, [])]))
-
-
-def shared_parts(root: Folder) -> dict[str, list[str]]:
-    return {path: split(path, root.read(path) if root.is_file(path) else None) for path in shared_files(root)}
 
 
 class Managed:

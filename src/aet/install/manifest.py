@@ -7,6 +7,7 @@ from typing import NamedTuple
 from aet import __version__
 from aet.errors import Refusal
 from aet.fs import Folder
+from aet.hosts.registry import DEFAULT_HOSTS
 from aet.messages import install as msg
 from aet.protocol import layout
 from aet.protocol.jsonfile import dump_json, read_json
@@ -24,6 +25,8 @@ class Manifest(NamedTuple):
     block: str
     created: list[str]
     """Shared files, such as AGENTS.md, that did not exist before we needed them."""
+    hosts: list[str] = list(DEFAULT_HOSTS)  # noqa: RUF012
+    hooks: bool = False
     pending: bool = False
     """Set first and cleared last, so that an interrupted command cannot pass for a finished one."""
 
@@ -45,6 +48,7 @@ def read_manifest(root: Folder) -> Manifest | None:
     values = Manifest._field_defaults | file.data
     if any(type(values.get(name)) is not type(empty) for name, empty in NO_MANIFEST._asdict().items()):
         raise Refusal(msg.MANIFEST_DAMAGED.error(layout.MANIFEST))
+    values["hosts"] = list(map(str, values["hosts"]))
     return Manifest(**{name: values[name] for name in Manifest._fields})
 
 

@@ -1,10 +1,12 @@
-"""Files that are wholly ours: the protocol, the skills, and `ai/README.md` if we created it."""
+"""Files that are wholly ours: the protocol, the hosts' commands and plugins, and `ai/README.md` if we created it."""
 
 import posixpath
 import re
 
 from aet.errors import Refusal, collecting
 from aet.fs import Folder, is_outside
+from aet.hosts.registry import OWNED_FILES
+from aet.install import host_files
 from aet.install.manifest import Manifest
 from aet.messages import install as msg
 from aet.messages.files import LINKED
@@ -14,7 +16,7 @@ from aet.protocol.fingerprints import fingerprint, shipped_by_npm
 
 
 def wanted_files(root: Folder, manifest: Manifest, lang: str) -> dict[str, bytes]:
-    wanted = bundle.protocol_files(lang) | dict.fromkeys(layout.SKILL_FILES, bundle.read(f"{lang}/skill.md"))
+    wanted = bundle.protocol_files(lang) | host_files.owned_files(manifest, lang)
     readme = bundle.read(f"{lang}/readme.md")
     if _is_our_readme(root, manifest, readme):
         wanted[layout.README] = readme
@@ -34,7 +36,7 @@ def once_shipped(manifest: Manifest) -> list[str]:
         path
         for path in dict.fromkeys([*manifest.files, *layout.CORE_TEMPLATE_FILES])
         if path == posixpath.normpath(path) and "\\" not in path and "\0" not in path
-        if path.startswith(f"{layout.TEMPLATE}/") or path in (layout.README, *layout.SKILL_FILES)
+        if path.startswith(f"{layout.TEMPLATE}/") or path in (layout.README, *OWNED_FILES)
     ]
 
 
@@ -43,15 +45,19 @@ def is_unedited(manifest: Manifest, path: str, content: bytes) -> bool:
 
 
 def plan_files(plan: Plan, manifest: Manifest, wanted: dict[str, bytes]) -> None:
-    """An edited file is backed up before it is replaced. One that we no longer ship is pruned only if unedited."""
+    """An edited file is backed up first. A protocol file that we no longer ship is pruned only if unedited."""
     for real, path in _places(plan.root, [*wanted, *once_shipped(manifest)]).items():
         with collecting(plan.findings):
             if is_outside(real):
                 plan.findings += [LINKED.error(_first_link(plan.root, path))] if path in wanted else []
             elif path in wanted:
                 _plan_file(plan, manifest, path, real, wanted[path])
-            elif (current := plan.root.read(real)) is not None and is_unedited(manifest, path, current):
-                plan.put(real, None)
+            elif (current := plan.root.read(real)) is not None:
+                if is_unedited(manifest, path, current):
+                    plan.put(real, None)
+                elif path in OWNED_FILES:
+                    plan.back_up(real)
+                    plan.put(real, None)
 
 
 def _plan_file(plan: Plan, manifest: Manifest, path: str, real: str, wanted: bytes) -> None:
@@ -98,7 +104,9 @@ def real_place(root: Folder, path: str) -> str:
 
 def _is_foreign(manifest: Manifest, path: str, content: bytes) -> bool:
     """Somebody else's skill that happens to have our name."""
-    return not path.startswith("ai/") and path not in manifest.files and b"ai/template/" not in content
+    return (
+        not path.startswith("ai/") and path not in manifest.files and not re.search(rb"ai/template/|aet hook", content)
+    )
 
 
 def _first_link(root: Folder, path: str) -> str:

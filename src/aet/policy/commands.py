@@ -11,6 +11,7 @@ MAX_NESTING = 5
 # Programs that run the rest of their line as another command.
 _WRAPPERS = {"env", "sudo", "doas", "command", "builtin", "exec", "time", "timeout", "nohup", "nice", "setsid"}
 _WRAPPERS |= {"stdbuf", "xargs", "find", "watch", "script", "npx", "uv", "uvx", "pipx", "poetry", "pdm", "hatch"}
+_TRANSPARENT = ("env", "time", "timeout", "nice", "nohup", "command", "builtin", "exec")
 _GIT_OPTIONS_WITH_VALUE = ("-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env")
 
 
@@ -25,6 +26,25 @@ def plain_words(words: Sequence[Word]) -> list[Word]:
     while name == "git" and rest and (rest[0] or "").startswith("-"):
         del rest[: 2 if rest[0] in _GIT_OPTIONS_WITH_VALUE else 1]
     return [name, *rest]
+
+
+def unwrapped(words: Sequence[Word]) -> list[Word]:
+    """Without the leading `timeout 60`, `env CI=1` and the like, which change nothing of what the command does."""
+    rest = list(words)
+    while rest[1:] and rest[0] in _TRANSPARENT:
+        del rest[0]
+        while rest[1:] and re.fullmatch(r"\d[\d.]*[smhd]?|\w+=.*|-[0-9nrpk]+|--", rest[0] or ""):
+            if is_steering((rest[0] or "").partition("=")[0]):
+                return list(words)
+            del rest[0]
+    return rest
+
+
+def is_steering(variable: str) -> bool:
+    """Whether setting it can make a harmless program run another."""
+    return (
+        re.fullmatch(r"PATH|IFS|(?:BASH_)?ENV|LD_\w+|DYLD_\w+|GIT_(?!PAGER|TERM)\w+|RIPGREP_\w+", variable) is not None
+    )
 
 
 def inner_line(words: Sequence[Word]) -> Word:
@@ -60,7 +80,13 @@ def _leads(entry: Sequence[Word], words: Sequence[Word]) -> bool:
 
 def allowing(entries: Iterable[str], command: Command) -> str | None:
     """An entry that is itself a list, such as `cd web && npm test`, allows each of its commands."""
-    return next((entry for entry in entries if any(_leads(own, command.words) for own in _entry_words(entry))), None)
+    ways = (command.words, unwrapped(command.words))
+    return next((e for e in entries if any(_leads(own, words) for own in _entry_words(e) for words in ways)), None)
+
+
+def spells_out(entries: Iterable[str], command: Command) -> bool:
+    """Whether an entry holds this whole command, so that a person saw what it acts on."""
+    return any(own.source == command.source for entry in entries for own in Script(entry).commands)
 
 
 def denying(entries: Iterable[str], script: Script) -> str | None:

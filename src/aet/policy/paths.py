@@ -3,6 +3,7 @@
 from collections.abc import Callable, Container, Sequence
 from typing import NamedTuple
 
+from aet.hosts.registry import OWNED_FILES
 from aet.policy import patterns
 from aet.policy.terms import Terms
 from aet.protocol import layout
@@ -11,8 +12,8 @@ OUTPUT, ALLOWED = "output", "allowed"
 DENIED, OUTSIDE, PROTECTED, DIRECTION, RUNTIME = "denied", "outside", "protected", "direction", "runtime"
 
 _OUTPUTS = (layout.TASK, *layout.RESULT_FILES, layout.INBOX, layout.ALL_PROPOSALS)
-_PROTECTED = tuple(
-    path.casefold() for path in (layout.TEMPLATE, layout.ARCHIVE, layout.APPROVAL, layout.LOCAL, *layout.SKILL_FILES)
+PROTECTED_PLACES = tuple(
+    path.casefold() for path in (layout.TEMPLATE, layout.ARCHIVE, layout.APPROVAL, layout.LOCAL, *OWNED_FILES)
 )
 
 
@@ -34,7 +35,7 @@ def is_output(path: str) -> bool:
 def is_protected(path: str) -> bool:
     """What no contract can grant."""
     folded = path.casefold()
-    return folded.startswith(_PROTECTED) and any(patterns.is_within(folded, place) for place in _PROTECTED)
+    return folded.startswith(PROTECTED_PLACES) and any(patterns.is_within(folded, place) for place in PROTECTED_PLACES)
 
 
 def is_governed(path: str) -> bool:

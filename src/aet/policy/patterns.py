@@ -25,6 +25,18 @@ def is_within(path: str, folder: str) -> bool:
 
 
 def _glob(pattern: str) -> Matcher:
+    """Importing wcmatch costs a third of a guard's decision, and most patterns have nothing but stars."""
+    if re.search(r"[^\w*./ -]|\.\.", pattern):
+        return _rich_glob(pattern)
+    parts = (
+        "(?:[^/]+/)*" if part == "**" else "(?=[^/])" + "[^/]*".join(map(re.escape, re.split(r"\*+", part))) + "/"
+        for part in re.sub(r"(?<![^/])\*\*$", "**/*", pattern).split("/")
+    )
+    matches = re.compile(r"(?!\.\./)" + "".join(parts)).fullmatch
+    return lambda path: matches(f"{path}/")
+
+
+def _rich_glob(pattern: str) -> Matcher:
     from wcmatch import glob
 
     flags = glob.GLOBSTAR | glob.DOTGLOB | glob.BRACE | glob.FORCEUNIX

@@ -39,6 +39,7 @@ class Command(NamedTuple):
 class Write(NamedTuple):
     target: Word
     folder: Word
+    appends: bool = False
 
 
 class Script:
@@ -95,7 +96,7 @@ class Script:
         if ">" in operator and targets and not (operator == ">&" and targets[0].type == "number"):
             target = None if _has_wildcard(targets[0]) else _literal(targets[0])
             if target not in _NOT_FILES:
-                self.writes.append(Write(target, self._folder))
+                self.writes.append(Write(target, self._folder, ">>" in operator))
 
 
 def _source(node: Node) -> str:

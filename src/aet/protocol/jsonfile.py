@@ -19,10 +19,12 @@ class JsonFile(NamedTuple):
 
     def line(self, *key: str | int) -> int:
         """The line of a value, or of its nearest parent if it is absent."""
+        from aet.protocol.jsonedit import members, skip_gap
+
         text = self.source.decode(json.detect_encoding(self.source), "replace")
-        position = _skip(text, 0)
+        position = skip_gap(text, 0)
         for part in key:
-            position = _child_at(text, position, part) or position
+            position = next((each.value_start for each in members(text, position) if each.name == part), position)
         return text.count("\n", 0, position) + 1
 
 
@@ -77,26 +79,3 @@ def _is_too_deep(data: object) -> bool:
         children = (child for item in level for child in (item.values() if isinstance(item, dict) else item))
         level = [child for child in children if isinstance(child, dict | list)]
     return bool(level)
-
-
-def _skip(text: str, position: int) -> int:
-    while text[position] in " \t\r\n,:":
-        position += 1
-    return position
-
-
-def _child_at(text: str, position: int, wanted: str | int) -> int | None:
-    opening = text[position]
-    if opening not in "{[":
-        return None
-    decode = json.JSONDecoder().raw_decode
-    position, index = _skip(text, position + 1), 0
-    while text[position] not in "}]":
-        name: str | int = index
-        if opening == "{":
-            name, position = decode(text, position)
-            position = _skip(text, position)
-        if name == wanted:
-            return position
-        position, index = _skip(text, decode(text, position)[1]), index + 1
-    return None

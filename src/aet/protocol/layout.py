@@ -7,6 +7,7 @@ from aet.fs import Folder
 
 README = "ai/README.md"
 LOCAL = "ai/.local"
+SCRATCH = f"{LOCAL}/scratch"
 BACKUPS = f"{LOCAL}/backups"
 STATE = f"{LOCAL}/aet-state"
 REFRESH_UNDER_WAY = f"{STATE}/refresh"
@@ -43,7 +44,6 @@ EMPTY_FOLDERS = (INBOX, IDEAS, PROCESSED, RAW, PROPOSALS, ARCHIVE)
 
 AGENTS_FILE, CLAUDE_FILE = "AGENTS.md", "CLAUDE.md"
 ENTRY_FILES = (AGENTS_FILE, CLAUDE_FILE)
-SKILL_FILES = (".agents/skills/aet/SKILL.md", ".claude/skills/aet/SKILL.md")
 
 # The files that every version of the protocol has had.
 CORE_TEMPLATE_FILES = tuple(

@@ -1,5 +1,7 @@
 """`approval.json`: the terms that a person approved, and the repository as it stood then."""
 
+import hashlib
+import json
 import re
 from typing import NamedTuple
 
@@ -9,6 +11,7 @@ from aet.messages import approval as msg
 from aet.policy.terms import Terms
 from aet.protocol import layout, records
 from aet.protocol.baseline import Baseline
+from aet.protocol.fingerprints import fingerprint
 from aet.protocol.jsonfile import dump_json, parse_json
 
 FORMAT = 1
@@ -54,6 +57,12 @@ class Approval(NamedTuple):
         return dump_json({"format": FORMAT, **records.dump(self)})
 
 
+def hash_of(terms: Terms) -> str:
+    """Stored in approvals and receipts, so how it is computed must never change within a format version."""
+    canonical = terms._replace(text=fingerprint(terms.text.encode(errors="replace")))._asdict()
+    return hashlib.sha256(json.dumps(canonical, sort_keys=True).encode()).hexdigest()
+
+
 def read_approval(root: Folder, path: str = layout.APPROVAL) -> Approval | None:
     source = root.read(path)
     return None if source is None else parse_approval(path, source)
@@ -72,4 +81,6 @@ def parse_approval(path: str, source: bytes) -> Approval:
             raise records.Misshapen("commit")
     except records.Misshapen as error:
         raise Refusal(msg.DAMAGED.error(path, cause=msg.BAD_KEY(key=error))) from None
+    if hash_of(approval.terms) != approval.contract_hash or approval.task_id != approval.terms.task_id:
+        raise Refusal(msg.DAMAGED.error(path, cause=msg.EDITED))
     return approval

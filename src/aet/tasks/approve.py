@@ -10,7 +10,7 @@ from aet.evidence.audit import repository
 from aet.evidence.changes import Repository
 from aet.findings import Finding
 from aet.fs import MAX_FILE_BYTES, Folder
-from aet.install import managed
+from aet.install import shared_files
 from aet.messages import tasks as msg
 from aet.plan import Plan, carry_out, exclusively
 from aet.policy import paths
@@ -18,10 +18,10 @@ from aet.protocol import layout, proposals
 from aet.protocol.baseline import Baseline
 from aet.protocol.contract import READY, Contract, missing_refs
 from aet.tasks import archive
-from aet.tasks.approval import Approval, Signature
+from aet.tasks.approval import Approval, Signature, hash_of
 from aet.tasks.current import Task, read_task
 from aet.tasks.repository import require_repository
-from aet.tasks.terms import hash_of, terms_of
+from aet.tasks.terms import terms_of
 from aet.text import some_of
 
 _MASKS_FAILURE = re.compile(
@@ -121,7 +121,7 @@ def _work(changed: list[str], excluding: set[str]) -> list[str]:
 
 
 def _fresh_baseline(repo: Repository) -> Baseline:
-    return repo.take_baseline()._replace(shared=managed.shared_parts(repo.root))
+    return repo.take_baseline()._replace(shared=shared_files.snapshot(repo.root))
 
 
 def _moved_baseline(repo: Repository, old: Baseline) -> Baseline:

@@ -1,6 +1,6 @@
 """The current task as its files tell it, without asking git."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from aet.errors import collecting
 from aet.findings import Finding
@@ -55,9 +55,7 @@ def read_task(root: Folder, findings: list[Finding]) -> Task:
     with collecting(findings):
         contract = read_contract(root)
     with collecting(findings):
-        if found := read_approval(root):
-            terms.require_intact(found)
-            approval = found
+        approval = read_approval(root)
     with collecting(findings):
         result = read_json(root, layout.RESULT)
     return Task(contract, approval, result)
@@ -79,3 +77,9 @@ def status_problems(task: Task) -> list[Finding]:
     if closed and task.result and task.status == results.SUCCESS and closed.status != task.status:
         return [STATUS_EDITED.error(layout.RESULT, task.result.line("status"), status=closed.status)]
     return []
+
+
+def approved_since(result: dict[str, Any], approval: Approval) -> bool:
+    """Whether a person has approved again since `finish` wrote this result."""
+    receipt = result.get("receipt")
+    return isinstance(receipt, dict) and receipt.get("approvals") != len(approval.earlier) + 1

@@ -19,13 +19,13 @@ from aet.protocol.contract import Contract
 from aet.protocol.fingerprints import fingerprint
 from aet.protocol.jsonfile import dump_json
 from aet.tasks import archive, claims
-from aet.tasks.approval import Acceptance, Approval, Closure, Signature, read_approval
-from aet.tasks.current import CLOSING, read_task
+from aet.tasks.approval import Acceptance, Approval, Closure, Signature, hash_of, read_approval
+from aet.tasks.current import CLOSING, approved_since, read_task
 from aet.tasks.notes import Notes, earlier_notes
 from aet.tasks.page import page_of
 from aet.tasks.record import Outcome, metrics_of, result_of
 from aet.tasks.repository import now
-from aet.tasks.terms import hash_of, terms_of
+from aet.tasks.terms import terms_of
 from aet.tasks.verify import Verdict, check_work, is_accepted, verify
 from aet.text import some_of
 
@@ -52,18 +52,13 @@ def judge(
         approval, findings = _stand_in(task.contract), []
 
     notes = earlier_notes(root, task.result, approval.task_id) | notes
-    if task.result and task.status and not _approved_since(task.result.data, approval):
+    if task.result and task.status and not approved_since(task.result.data, approval):
         admitted = claims.denied_commands(task.result, approval.terms)
         findings, notes["admitted"] = findings + admitted, claims.runs_named_in(task.result, admitted)
     if approval.terms.risk_level == "high" and not notes.get("trace") and not blocked_reason:
         findings.append(HIGH_RISK_WITHOUT_TRACE.warning(layout.RESULT_PAGE))
     approval = approval._replace(accepted=approval.accepted if is_accepted(verdict) else None)
     return _outcome(root, verdict._replace(findings=findings), approval, notes, blocked_reason)
-
-
-def _approved_since(result: dict[str, Any], approval: Approval) -> bool:
-    receipt = result.get("receipt")
-    return isinstance(receipt, dict) and receipt.get("approvals") != len(approval.earlier) + 1
 
 
 def _stand_in(contract: Contract) -> Approval:

@@ -1,17 +1,11 @@
 """From a contract to its terms, and their hash."""
 
-import hashlib
-import json
 import re
 from typing import Any
 
-from aet.errors import Refusal
-from aet.messages import approval as msg
 from aet.policy.terms import Terms
-from aet.protocol import layout
 from aet.protocol.contract import Contract
-from aet.protocol.fingerprints import fingerprint
-from aet.tasks.approval import Approval
+from aet.tasks.approval import Approval, hash_of
 
 _TICKED = re.compile(r"^([ \t]*(?:[-*+]|\d+[.)])[ \t]+)\\?\[[xX ]\\?\]", re.M)
 _NODE_PROGRESS = ("status", "evidence", "children")
@@ -57,19 +51,8 @@ def _without(mapping: dict[str, Any], names: tuple[str, ...]) -> dict[str, Any]:
     return {name: value for name, value in mapping.items() if name not in names}
 
 
-def hash_of(terms: Terms) -> str:
-    """Stored in approvals and receipts, so how it is computed must never change within a format version."""
-    canonical = terms._replace(text=fingerprint(terms.text.encode(errors="replace")))._asdict()
-    return hashlib.sha256(json.dumps(canonical, sort_keys=True).encode()).hexdigest()
-
-
 def matches(approval: Approval, contract: Contract | None) -> bool:
     return contract is not None and hash_of(terms_of(contract)) == approval.contract_hash
-
-
-def require_intact(approval: Approval, path: str = layout.APPROVAL) -> None:
-    if hash_of(approval.terms) != approval.contract_hash or approval.task_id != approval.terms.task_id:
-        raise Refusal(msg.DAMAGED.error(path, cause=msg.EDITED))
 
 
 def _as_lines(terms: Terms) -> list[str]:

@@ -10,6 +10,7 @@ from aet.evidence.changes import MODIFIED, Change
 from aet.evidence.runner import Runner
 from aet.findings import ERROR, Finding, distinct
 from aet.fs import Folder
+from aet.hosts.registry import OWNED_FILES
 from aet.messages import claims as claim_msg
 from aet.messages import tasks as msg
 from aet.policy import paths
@@ -50,7 +51,7 @@ def check_work(root: Folder, runner: Runner | None, remembering: bool = True, in
     memory = recall(root, approval)
     audit = None
     with collecting(findings):
-        overrule = ManagedChanges(root, approval.baseline.shared)
+        overrule = ManagedChanges(root, approval.baseline.shared, approval.terms.allowed_paths)
         audit = evidence.audit(
             root, approval.terms, approval.baseline, runner, approval.proposals, memory.leftovers, overrule, inputs
         )
@@ -136,6 +137,6 @@ def _check_unapproved(root: Folder, task: Task, contract: Contract) -> list[Find
     return findings + [
         claim_msg.OUTSIDE_WITHOUT_BASELINE.warning(path)
         for path in map(repo.from_top, repo.take_baseline().dirty)
-        if path not in claimed and not path.startswith(("ai/", *layout.ENTRY_FILES, *layout.SKILL_FILES))
+        if path not in claimed and not path.startswith(("ai/", *layout.ENTRY_FILES, *OWNED_FILES))
         if not paths.judge(terms, path, accepted).permits
     ]

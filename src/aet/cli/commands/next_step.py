@@ -13,6 +13,8 @@ def next_step(session: Session) -> None:
     session.say(step.reason)
     if step.shell:
         session.say(msg.IN_SHELL(command=step.shell), indent=2)
+    if step.shell and step.shell.startswith(("aet approve", "aet accept")):
+        say_chat_command(session, step.shell.removeprefix("aet "), needs_hooks=True)
     if step.chat:
         say_chat_command(session, step.chat)
     if previous_result:

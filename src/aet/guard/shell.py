@@ -1,0 +1,90 @@
+"""May this command line run now?"""
+
+import os
+from collections.abc import Iterator
+
+from aet.guard.own_commands import is_agents_own, reserved_for_people
+from aet.guard.situation import Objection, Situation
+from aet.guard.writes import check_edit
+from aet.hosts.events import ASK, DENY, Edit
+from aet.hosts.tools import edits_of_patch
+from aet.messages import guard as msg
+from aet.policy import commands, effects
+from aet.policy.shell import Command, Script, Word
+
+_PATCHERS = (["apply_patch"], ["applypatch"])
+
+
+def check_line(situation: Situation, line: str, folder: str) -> Objection | None:
+    """A denial outweighs a question."""
+    question = None
+    for objection in _objections(situation, line, folder, 0):
+        if objection.kind == DENY:
+            return objection
+        question = question or objection
+    return question
+
+
+def _objections(situation: Situation, line: str, folder: Word, nesting: int) -> Iterator[Objection]:
+    terms = situation.approval.terms if situation.approval else None
+    if terms and line.strip() in terms.verification_commands:
+        return
+    script, shown = Script(line, folder), _shortened(line)
+    if reserved := reserved_for_people(script, line):
+        yield Objection(msg.FOR_PEOPLE(command=_shortened(reserved)))
+    if terms and (entry := commands.denying(terms.denied_commands, script)):
+        yield Objection(msg.COMMAND_DENIED(command=shown, term=entry))
+    if terms and (not script.is_certain or any(map(commands.is_steering, script.variables))):
+        yield Objection(msg.COMMAND_UNREADABLE(command=shown), ASK)
+    for write in script.writes:
+        appending = (("", ""),) if write.appends and (write.target or "").endswith(".md") else ()
+        yield from _on_write(situation, write.target, write.folder, Edit("", None, appending), shown)
+    for command in script.commands:
+        yield from _on_command(situation, command, line, nesting)
+
+
+def _on_command(situation: Situation, command: Command, line: str, nesting: int) -> Iterator[Objection]:
+    terms = situation.approval.terms if situation.approval else None
+    entries = [*terms.verification_commands, *terms.allowed_commands] if terms else []
+    words, shown = commands.unwrapped(command.words), _shortened(command.source)
+    if not words or commands.spells_out(entries, command):
+        return
+    if nesting < commands.MAX_NESTING and words[0] != "script" and (inner := commands.inner_line(words)):
+        yield from _objections(situation, inner, command.folder, nesting + 1)
+    elif words[:1] in _PATCHERS:
+        for edit in edits_of_patch(line):
+            yield from _on_write(situation, edit.path, command.folder, edit, shown)
+    elif not effects.is_read_only(command.words) and not is_agents_own(command):
+        for target in _targets(command):
+            yield from _on_write(situation, target, command.folder, Edit(""), shown)
+        if terms and not commands.allowing(entries, command):
+            yield Objection(msg.COMMAND_UNLISTED(command=shown), ASK)
+
+
+def _targets(command: Command) -> list[str]:
+    targets, sources = effects.files_written(command.words)
+    if command.folder is None:
+        return targets
+    if command.globs:
+        from glob import glob
+
+        targets, sources = (
+            [match for word in words for match in glob(word, root_dir=command.folder)[:1000] or [word]]
+            for words in (targets, sources)
+        )
+    if sources and targets and os.path.isdir(os.path.join(command.folder, targets[-1])):
+        return [*targets[:-1], *(f"{targets[-1]}/{os.path.basename(source.rstrip('/.')) or '_'}" for source in sources)]
+    return targets
+
+
+def _on_write(situation: Situation, target: Word, folder: Word, edit: Edit, shown: str) -> Iterator[Objection]:
+    if target is not None and (folder is not None or os.path.isabs(target)):
+        place = os.path.join(folder or "", os.path.expanduser(target))
+        if objection := check_edit(situation, edit._replace(path=place)):
+            yield objection
+    elif situation.approval or situation.damage:
+        yield Objection(msg.COMMAND_UNREADABLE(command=shown), ASK)
+
+
+def _shortened(line: str) -> str:
+    return line if len(line) <= 160 else f"{line[:160]}…"

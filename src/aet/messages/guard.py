@@ -1,0 +1,92 @@
+"""What the guard tells an agent: what was refused, by which term, and the way forward."""
+
+from aet.text import Text
+
+REFUSED = {
+    "outside": Text(
+        "Writing {path} is refused: `permission.modify.allowed` covers only {allowed}. Stay within that, or add the path in ai/project/task.md and ask the person to approve again. Temporary files go in ai/.local/scratch/.",
+        "不能写入 {path}：`permission.modify.allowed` 只包含 {allowed}。请在此范围内完成；或在 ai/project/task.md 里加上该路径，再请用户重新批准。临时文件请放在 ai/.local/scratch/。",
+    ),
+    "denied": Text(
+        "Writing {path} is refused: `permission.modify.denied` has `{term}`. Do without it, or change ai/project/task.md and ask the person to approve again.",
+        "不能写入 {path}：`permission.modify.denied` 含有 `{term}`。请改用别的办法；或修改 ai/project/task.md，再请用户重新批准。",
+    ),
+    "direction": Text(
+        "Writing {path} is refused: a direction file changes only in an `apply_strategy_update` task with an accepted proposal. Put the idea in ai/project/inbox/ideas/.",
+        "不能写入 {path}：方向文件只能在提案已获接受的 `apply_strategy_update` 任务里修改。请把想法放进 ai/project/inbox/ideas/。",
+    ),
+    "runtime": Text(
+        "Writing {path} is refused: `permission.modify.allowed` does not name it. Propose the change as `runtime_update` in `aet finish --input`.",
+        "不能写入 {path}：`permission.modify.allowed` 没有点名它。请在 `aet finish --input` 的 `runtime_update` 里提出这项改动。",
+    ),
+}
+PROTECTED = Text(
+    "Changing {path} is refused: it is protected, and no contract can allow it. `aet update` restores the protocol's files, and `aet archive` writes the archive. If it has to change, tell the person.",
+    "不能改动 {path}：它受保护，任何契约都无法授权。协议文件由 `aet update` 恢复，归档由 `aet archive` 写入；确有必要改动，请告知用户。",
+)
+OUR_PART = Text(
+    "This change to {path} is refused: it would alter aet's managed block or switch off its hooks, which are protected. Edit only the rest of the file.",
+    "不能这样改动 {path}：这会改到受保护的 aet 托管区块或钩子。请只编辑文件的其余部分。",
+)
+SHARED_UNREADABLE = Text(
+    "This change to {path} is refused: aet cannot tell whether it keeps the protected block and hooks. Use your edit tool, with the file's exact text.",
+    "不能这样改动 {path}：aet 无法判断受保护的区块和钩子是否保持原样。请用编辑工具，并照文件原文给出要替换的内容。",
+)
+OTHER_HOOKS = Text(
+    "Changing the hooks in {path} is refused: `permission.modify.allowed` must name that file. Add it in ai/project/task.md, and ask the person to approve again.",
+    "不能改动 {path} 里的钩子：`permission.modify.allowed` 必须点名这个文件。请在 ai/project/task.md 里加上，再请用户重新批准。",
+)
+HELD = Text(
+    "Writing {path} is held: the contract in ai/project/task.md is not approved yet. Show it to the person, and stop. They type `aet approve` here to approve it, or `aet abandon` to drop it.",
+    "暂不能写入 {path}：ai/project/task.md 里的契约还没有批准。请向用户展示契约，然后停下；用户在这里输入 `aet approve` 即批准，输入 `aet abandon` 即放弃。",
+)
+APPROVAL_UNREADABLE = Text(
+    "Writing {path} is refused: ai/project/approval.json cannot be read. {cause} Ask the person to restore it from git, or to run `aet approve --rebaseline` or `aet archive --abandon`.",
+    "不能写入 {path}：无法读取 ai/project/approval.json。{cause}请用户从 git 恢复它，或运行 `aet approve --rebaseline` 或 `aet archive --abandon`。",
+)
+FOR_PEOPLE = Text(
+    "`{command}` is refused: approving, accepting, abandoning, uninstalling and changing hosts or hooks are for people. Ask the person, and stop: they type `aet approve`, `aet accept` or `aet abandon` here, or use a terminal. If you meant none of these, write the command without variables or inner scripts.",
+    "不能运行 `{command}`：批准、验收、放弃、卸载以及更改宿主或钩子只能由人来做。请询问用户，然后停下；用户可以在这里输入 `aet approve`、`aet accept` 或 `aet abandon`，也可以用终端。如果你并无此意，请去掉命令里的变量和内嵌脚本。",
+)
+COMMAND_DENIED = Text(
+    "`{command}` is refused: `permission.commands.denied` has `{term}`. Do without it, or change ai/project/task.md and ask the person to approve again.",
+    "不能运行 `{command}`：`permission.commands.denied` 含有 `{term}`。请改用别的办法；或修改 ai/project/task.md，再请用户重新批准。",
+)
+COMMAND_UNLISTED = Text(
+    "`{command}` needs a person's consent: it is not read-only, a verification command, or in `permission.commands.allowed`. Use those and your edit tool, or add it in ai/project/task.md and ask the person to approve again.",
+    "`{command}` 需要用户同意：它既不是只读命令或验证命令，也不在 `permission.commands.allowed` 里。请改用这些命令和编辑工具；或在 ai/project/task.md 里加上它，再请用户重新批准。",
+)
+COMMAND_UNREADABLE = Text(
+    "`{command}` needs a person's consent: aet cannot tell what it runs or writes, so it cannot be held to `permission`. Write it as plain commands with literal paths.",
+    "`{command}` 需要用户同意：aet 看不出它会运行或写入什么，无法对照 `permission` 检查。请改写成简单的命令，并直接写出路径。",
+)
+
+APPROVED = Text(
+    "Recorded: the person approved {task}. May change: {paths}. May run: {commands}.{warning} Carry on by ai/template/protocol.md.",
+    "已记录：用户批准了任务 {task}。允许改动：{paths}。允许运行：{commands}。{warning}请按 ai/template/protocol.md 继续。",
+)
+WITH_WARNING = Text(" Warning: {warning}", "警告：{warning}")
+PROPOSAL_ACCEPTED = Text(
+    "Recorded: the person accepted {path}. Carry on with `apply-strategy` in ai/template/strategy.md.",
+    "已记录：用户接受了提案 {path}。请按 ai/template/strategy.md 的 `apply-strategy` 继续。",
+)
+ACCEPTED = Text(
+    "Recorded: the person accepted {task}, which is now `{status}`.",
+    "已记录：用户验收了任务 {task}，现在的状态是 `{status}`。",
+)
+ABANDONED = Text(
+    "Recorded: the task is archived in {folder}. Its changes to other files are still there.",
+    "已记录：任务已归档到 {folder}，它对其他文件的改动仍然保留。",
+)
+NOT_RECORDED = Text(
+    "Nothing was recorded for `aet {verb}`. {path}{cause} {fix}", "`aet {verb}` 没有被记录。{path}{cause}{fix}"
+)
+
+STOP_UNVERIFIED = Text(
+    'Success is claimed, but the task is still open, with no passing receipt. Run `aet finish --summary "what you did"` and report the status that it gives, or record a stop with `aet finish --blocked "why"`. If you need an answer from the person, end with your question.',
+    '你声称已成功，但任务尚未收尾，也没有通过验证的回执。请运行 `aet finish --summary "做了什么"` 并如实汇报它给出的状态；无法继续则运行 `aet finish --blocked "原因"`。如果需要用户答复，请以提问结束。',
+)
+STOP_UNRECORDED = Text(
+    '{count} changed file(s) have no result yet. Run `aet finish --summary "what you did"`, or record a stop with `aet finish --blocked "why"`. If you need an answer from the person, end with your question.',
+    '有 {count} 个改动的文件还没有记录结果。请运行 `aet finish --summary "做了什么"`；无法继续则运行 `aet finish --blocked "原因"`。如果需要用户答复，请以提问结束。',
+)

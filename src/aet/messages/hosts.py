@@ -1,0 +1,103 @@
+"""Hosts and their hooks."""
+
+from aet.findings import Problem
+from aet.text import Text
+
+HELP_HOSTS = Text(
+    "List the agent hosts, what is installed for each, and what to type there.",
+    "列出各个 Agent 宿主、已为它安装的内容，以及在其中该输入什么。",
+)
+HELP_HOOK = Text(
+    "Answer one event from a host's hook. Hosts run this, not people.\nIt reads JSON on stdin, and always exits 0.",
+    "响应宿主钩子发来的一个事件。由宿主调用，不是给人用的。\n它从标准输入读取 JSON，退出码总是 0。",
+)
+OPTION_HOST = Text(
+    "Hosts to add, separated by commas; or all, or none. `aet hosts` lists them.",
+    "要添加的宿主，用逗号分隔；也可以是 all 或 none。完整列表见 `aet hosts`。",
+)
+OPTION_HOOKS = Text(
+    "Install or remove the guard's hooks. The choice is remembered.", "安装或移除守卫钩子；这个选择会被记住。"
+)
+OPTION_DROP_HOST = Text("Remove only these hosts, separated by commas.", "只移除这些宿主，用逗号分隔。")
+OPTION_HOOK_HOST = Text("The host that sent the event.", "发出事件的宿主。")
+UNKNOWN_HOST = Text(
+    "`{name}` is not a host.{hint} The choices are {choices}.", "没有名为 `{name}` 的宿主。{hint}可选：{choices}。"
+)
+COLUMNS = (Text("Host", "宿主"), Text("Installed", "已安装"), Text("Hooks", "钩子"), Text("Type", "输入"))
+NOT_AVAILABLE = Text("n/a", "不支持")
+HOW_TO_ADD = Text(
+    "Add one with `aet update --host NAME`, and the guard with `aet update --hooks`.",
+    "用 `aet update --host 名称` 添加宿主，用 `aet update --hooks` 启用守卫。",
+)
+HOSTS_NOW = Text(
+    "Hosts: {hosts}. Hooks are off; `aet update --hooks` turns them on.",
+    "宿主：{hosts}。钩子未启用，可用 `aet update --hooks` 开启。",
+)
+HOSTS_GUARDED = Text(
+    "Hosts: {hosts}. Hooks are on; restart your agent to load them.", "宿主：{hosts}。钩子已启用，重启 Agent 后生效。"
+)
+
+ADD_HOOKS_BY_HAND = Problem(
+    "hooks-by-hand",
+    en=(
+        "The hooks were not added: it is not strict JSON in the usual shape, or it leads outside the repository.",
+        "Merge this into it yourself: {snippet}",
+    ),
+    zh=("没有加入钩子：它不是常规结构的严格 JSON，或者链接到了仓库之外。", "请手动把这段合并进去：{snippet}"),
+)
+REMOVE_HOOKS_BY_HAND = Problem(
+    "hooks-by-hand",
+    en=(
+        "The hooks were not removed, because it is not strict JSON.",
+        "Delete the entries that run `aet hook` yourself.",
+    ),
+    zh=("它不是严格的 JSON，所以没有移除其中的钩子。", "请手动删除运行 `aet hook` 的条目。"),
+)
+ADD_READ_BY_HAND = Problem(
+    "aider-by-hand",
+    en=(
+        "It could not be edited safely, so Aider will not read AGENTS.md.",
+        "Add AGENTS.md to its `read` list yourself.",
+    ),
+    zh=("无法安全地修改它，Aider 因此不会读取 AGENTS.md。", "请手动把 AGENTS.md 加入它的 `read` 列表。"),
+)
+HOOKS_MISSING = Problem(
+    "hook-missing",
+    en=(
+        "Our hook entries are missing or were edited.",
+        "Run `aet update`, or `aet update --no-hooks` to do without them.",
+    ),
+    zh=("我们的钩子条目缺失或被改动过。", "请运行 `aet update`；不想用钩子则运行 `aet update --no-hooks`。"),
+)
+HOOKS_OFF = Problem(
+    "hook-disabled",
+    en=("`{key}` keeps the hooks from running.", "Remove that setting, or run `aet update --no-hooks`."),
+    zh=("`{key}` 使钩子无法运行。", "请去掉这项设置，或运行 `aet update --no-hooks`。"),
+)
+NOT_ON_PATH = Problem(
+    "hook-cannot-run",
+    en=(
+        "The hooks call `aet`, and PATH has no working one, so they guard nothing.",
+        "Install it for good, with `pipx install .` in its checkout, and restart your agent.",
+    ),
+    zh=(
+        "钩子要调用 `aet`，但 PATH 上没有可用的 `aet`，所以起不到保护作用。",
+        "请在它的源码目录运行 `pipx install .` 长期安装，再重启 Agent。",
+    ),
+)
+CODEX_TRUST = Problem(
+    "hook-needs-trust",
+    en=(
+        "Codex runs hooks only after you have trusted them, and again after any change.",
+        "Start Codex here, trust the folder, and approve the three hooks under /hooks.",
+    ),
+    zh=(
+        "Codex 只运行你信任过的钩子，每次改动之后都要重新信任。",
+        "请在这里启动 Codex，信任该目录，再到 /hooks 里批准这三个钩子。",
+    ),
+)
+NO_HOST_HAS_HOOKS = Problem(
+    "hooks-unused",
+    en=("None of this install's hosts has hooks.", "`aet hosts` shows those that do."),
+    zh=("当前安装的宿主都不支持钩子。", "哪些宿主支持，见 `aet hosts`。"),
+)
