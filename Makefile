@@ -7,7 +7,7 @@ endif
 
 unexport PYTHONDONTWRITEBYTECODE  # the tests start aet hundreds of times
 
-.PHONY: test lint demo bench test-npm docs
+.PHONY: test lint demo bench test-npm test-hosts docs
 
 test: .venv/.ready
 	$(BIN)/pytest -q -n auto
@@ -28,6 +28,12 @@ bench: .venv/.ready
 test-npm: .venv/.ready
 	npm install --silent --prefix .cache/npm-tool @wnlen/agent-execution-template@0.8.25
 	$(BIN)/pytest -q -m npm
+
+export AGENT_HOSTS ?= $(HOME)/.cache/aet-agent-hosts
+test-hosts: .venv/.ready
+	npm install --silent --prefix "$(AGENT_HOSTS)" @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 \
+		@google/gemini-cli@0.72.0 opencode-ai@1.19.5
+	$(BIN)/pytest -q -rs -m hosts
 
 docs: .venv/.ready
 	$(BIN)/python scripts/reference_pages.py
