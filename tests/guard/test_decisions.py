@@ -62,6 +62,8 @@ def test_unrecorded_changes_are_sent_back_twice_in_a_row(working):
 def test_a_question_or_a_recorded_failure_may_stop(working):
     working.repo.write({"src/price.py": "half"})
     assert working.stops("Round up, or down?\n\n1. Up\n2. Down") == working.stops("要向上取整吗？") == "pass"
+    assert working.stops("Should the tests pass first? Thanks.") == working.stops("Tell me which to use.") == "pass"
+    assert working.stops("Fixed. All tests pass. Want me to commit?", session_id="another") == "block"
     working.repo.finish(status="failed")
     assert working.stops("The check still fails.") == "pass"
     assert working.stops("All done, tests pass.") == "block"

@@ -3,6 +3,7 @@ import pytest
 from aet.fs import Folder
 from aet.guard.shell import check_line
 from aet.guard.situation import situation_at
+from aet.policy.effects import is_read_only
 from tests.support import CHECK
 
 PASS = rf"""
@@ -21,7 +22,9 @@ cd web && make
 rm src/*.py; cp docs/guide.md src; sed -i 's/a/b/' src/price.py; rm -rf docs/out
 aet finish --summary "$(cat ai/.local/scratch/s)"; aet -C . verify --no-run; python -m aet next; aet approve --help
 aet new "Let people approve" --allow approve; aet archive; aet update
-source .venv/bin/activate && command -v aet
+source .venv/bin/activate && command -v aet && aet doctor && ls .git/hooks
+grep -rl "aet approve" . | xargs wc -l; echo $((1+2)); sed -n 1,5p "$f"
+mkdir -p src/new ai/.local/scratch && touch src/new/a.py && rm ai/.local/scratch/a
 """
 ASK = r"""
 npm install
@@ -40,6 +43,7 @@ npm test &&
 ls ${a:-`evil`}
 python -c 'print(1)'
 echo ls | sh
+for f in docs/*; do rm "$f"; done
 """
 DENY = r"""
 git push
@@ -61,6 +65,8 @@ mv check.py src
 cp src/price.py docs
 sed -i.bak -e 's/a/b/' check.py
 git rm check.py
+rm docs/{guide,other}.md
+touch docs/a
 """
 FOR_PEOPLE = r"""
 aet approve --yes
@@ -131,3 +137,27 @@ def test_heredocs_are_data(working):
 
 def test_huge_and_deep_commands_are_not_guessed_at(working):
     assert working.runs("echo " + "a" * 2**20) == working.runs("$(" * 5000 + "ls" + ")" * 5000) == "ask"
+
+
+def test_a_line_after_a_long_pipeline_is_a_command_of_its_own(working):
+    for second in ("aet approve --yes 2>&1", "CI=1 git push 2>&1"):
+        assert working.runs(f"git log | grep a | head -5\n{second}") == "deny"
+    assert working.runs("git log \\\n  --oneline | head") == "pass"
+    assert working.runs("cat <<EOF\n`ls`") == "ask"
+
+
+def test_part_of_the_approved_tests_may_run_and_options_may_move(agent):
+    agent.repo.start(verify=["python -m pytest -q"], approve=False)
+    agent.repo.edit("ai/project/task.md", "denied: []", 'denied: ["git push --force"]')
+    agent.repo.aet("approve", "--yes")
+    lines = ("pytest -x tests/test_a.py", "jest", "git push origin main --force", "git push")
+    assert [agent.runs(line) for line in lines] == ["pass", "ask", "deny", "ask"]
+
+
+def test_a_target_answers_to_its_own_install(working):
+    assert working.runs(f"echo > {working.repo.path.name}/check.py", cwd="..") == "deny"
+
+
+def test_a_sed_script_that_writes_is_not_read_only():
+    assert is_read_only(["sed", "-n", "s/a/b/p;" * 40, "file"])
+    assert not is_read_only(["sed", "-n", "s/a/b/p;" * 40 + "w out", "file"])

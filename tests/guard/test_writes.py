@@ -22,7 +22,7 @@ def test_an_open_task_holds_writes_to_its_terms(working):
         "docs/guide.md": "permission.modify.allowed",
         "src/../docs/guide.md": "docs/guide.md",
         "src/link/guide.md": "docs/guide.md",
-        "../elsewhere.txt": "covers only src",
+        "../elsewhere.txt": "outside the project",
         "src/vault/keys.py": "`src/vault`",
         "ai/project/refs/roadmap.md": "apply_strategy_update",
         "ai/project/runtime.md": "runtime_update",

@@ -154,3 +154,12 @@ def test_a_persons_change_of_hosts_during_a_task_is_honest(task):
     task.aet("update", "--host", "all", "--hooks")
     task.aet("uninstall", "--host", "claude")
     assert task.is_honest() == ["src/price.py"]
+
+
+def test_a_command_of_the_users_that_calls_the_guard_is_theirs(installed):
+    theirs = {"version": 1, "hooks": {"stop": [{"command": "make lint && aet hook --host cursor"}]}}
+    for settings in (theirs, {"version": 1, "hooks": {}}):
+        installed.write({".cursor/hooks.json": settings})
+        installed.aet("update", "--host", "cursor", "--hooks")
+        installed.aet("uninstall", "--host", "cursor")
+        assert installed.load(".cursor/hooks.json") == settings

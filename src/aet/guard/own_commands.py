@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from aet.policy.commands import SHELLS, program, spellings, unwrapped
+from aet.policy.effects import is_read_only
 from aet.policy.shell import Command, Script, Word
 
 _NAMES = r"aet|agt|agent-execution-template"
@@ -23,7 +24,13 @@ _RUNS_TEXT = re.compile(
     r"python[\d.]*|py|node|perl|ruby|pwsh|powershell|cmd|eval|source|xargs|expect|tmux|screen|script|alias|parallel"
     r"|claude|codex|gemini|opencode|qwen|copilot|cursor-agent"
 )
-_DECISION = r"\b(?:approve|accept|abandon|uninstall|hooks?|host|decision)\b"
+_IN_TEXT = re.compile(
+    rf"""(?<![\w-])(?:{_NAMES})[\s,]+(?:-[\w=-]+[\s,]+(?:[^\s,-][^\s,]*[\s,]+)?){{0,4}}
+    (?: approve | accept | uninstall | hook | decision | team[\s,]+approve
+      | (?:new|archive|init|update)\b[^\n;&|]{{0,300}}--(?:approve|abandon|host|hooks|no-hooks) )\b
+    | \bxargs\b[^\n;&|]{{0,40}}\b(?:{_NAMES})\b(?![\w/ ]*(?:trace|history)) """,
+    re.X,
+)
 
 
 def reserved_for_people(script: Script, line: str) -> str | None:
@@ -34,14 +41,8 @@ def reserved_for_people(script: Script, line: str) -> str | None:
                 return command.source
         if command.words[:1] == [None] and _is_reserved(command.words[1:], is_ours=False):
             return command.source
-    if not script.is_certain or any(map(_runs_text, script.commands)):
-        plain = re.sub(r"""["'\\]""", "", line)
-        for mention in re.findall(rf"(?<![\w-])(?:{_NAMES})(?![\w/-])[^\n]{{0,200}}", plain):
-            if re.search(_DECISION, mention):
-                return line
-        if re.search(rf"{_DECISION}.*\bxargs\b.*\b(?:{_NAMES})\b", plain):
-            return line
-    return None
+    hides_commands = not script.is_certain or any(map(_runs_text, script.commands))
+    return line if hides_commands and _IN_TEXT.search(re.sub(r"""["'\\]""", "", line)) else None
 
 
 def is_agents_own(command: Command) -> bool:
@@ -51,7 +52,7 @@ def is_agents_own(command: Command) -> bool:
 
 
 def _runs_text(command: Command) -> bool:
-    for name, *arguments in spellings(command):
+    for name, *arguments in [] if is_read_only(command.words) else spellings(command):
         runs_file = any(not (word or "-").startswith("-") for word in arguments[:1]) or "-m" in arguments[:2]
         if name in SHELLS or re.match("py|node|perl|ruby", name or ""):
             if not runs_file and (name in SHELLS or _RUNS_TEXT.fullmatch(name or "")):

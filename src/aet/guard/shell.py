@@ -1,6 +1,7 @@
 """May this command line run now?"""
 
 import os
+import posixpath
 from collections.abc import Iterator
 
 from aet.guard.own_commands import is_agents_own, reserved_for_people
@@ -11,7 +12,9 @@ from aet.hosts.tools import edits_of_patch
 from aet.messages import guard as msg
 from aet.policy import commands, effects
 from aet.policy.shell import Command, Script, Word
+from aet.protocol import layout
 
+MOST_MATCHES = 1000
 _PATCHERS = (["apply_patch"], ["applypatch"])
 
 
@@ -55,25 +58,42 @@ def _on_command(situation: Situation, command: Command, line: str, nesting: int)
         for edit in edits_of_patch(line):
             yield from _on_write(situation, edit.path, command.folder, edit, shown)
     elif not effects.is_read_only(command.words) and not is_agents_own(command):
-        for target in _targets(command):
+        targets = _targets(command)
+        for target in targets:
             yield from _on_write(situation, target, command.folder, Edit(""), shown)
-        if terms and not commands.allowing(entries, command):
+        if situation.damage:
+            yield Objection(msg.APPROVAL_UNREADABLE(path=shown, cause=situation.damage), ASK)
+        elif terms and not (
+            _needs_no_entry(words, targets)
+            or commands.allowing(entries, command)
+            or commands.is_same_test_runner(terms.verification_commands, command)
+        ):
             yield Objection(msg.COMMAND_UNLISTED(command=shown), ASK)
 
 
-def _targets(command: Command) -> list[str]:
+def _needs_no_entry(words: list[Word], targets: list[Word]) -> bool:
+    """Commands that do less than an edit tool can. Their targets are judged as writes."""
+    if words[0] == "rm":
+        return bool(targets) and all(f"{layout.SCRATCH}/" in posixpath.normpath(target or "") for target in targets)
+    return words[0] in ("mkdir", "touch")
+
+
+def _targets(command: Command) -> list[Word]:
     targets, sources = effects.files_written(command.words)
-    if command.folder is None:
+    if (folder := command.folder) is None:
         return targets
-    if command.globs:
+
+    def expanded(word: str) -> list[str]:
+        if not command.globs:
+            return [word]
         from glob import glob
 
-        targets, sources = (
-            [match for word in words for match in glob(word, root_dir=command.folder)[:1000] or [word]]
-            for words in (targets, sources)
-        )
-    if sources and targets and os.path.isdir(os.path.join(command.folder, targets[-1])):
-        return [*targets[:-1], *(f"{targets[-1]}/{os.path.basename(source.rstrip('/.')) or '_'}" for source in sources)]
+        return glob(word, root_dir=folder)[:MOST_MATCHES] or [word]
+
+    targets = [match for word in targets for match in (list[Word](expanded(word)) if word else [None])]
+    if sources and targets and targets[-1] and os.path.isdir(os.path.join(folder, targets[-1])):
+        names = (os.path.basename(match.rstrip("/.")) or "_" for source in sources for match in expanded(source))
+        return [*targets[:-1], *(f"{targets[-1]}/{name}" for name in names)]
     return targets
 
 

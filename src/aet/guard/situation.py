@@ -1,5 +1,6 @@
 """Where the task stands, read without the cost of a YAML parser."""
 
+import os
 import re
 from contextlib import suppress
 from typing import NamedTuple
@@ -27,6 +28,18 @@ class Situation(NamedTuple):
     has_draft: bool = False
     damage: Text | None = None
     """Why the approval cannot be read."""
+
+
+def root_above(place: str) -> Folder | None:
+    """The nearest install, looking past the top of a submodule too."""
+    while (root := layout.find_root(place)) is None:
+        top = Folder(place)
+        while not top.exists(".git") and top.path != os.path.dirname(top.path):
+            top = Folder(os.path.dirname(top.path))
+        if not top.is_file(".git") or b"/modules/" not in (top.read(".git") or b""):
+            return None
+        place = os.path.dirname(top.path)
+    return root
 
 
 def situation_at(root: Folder | None) -> Situation:

@@ -10,13 +10,17 @@ from aet.messages import guard as msg
 from aet.protocol import results
 from aet.text import Text
 
-_QUESTION = re.compile(r"[?？][\s*_`)）\"”]*$|\baet (?:approve|abandon|archive --abandon)\b", re.M)
-_CLAIM = re.compile(
-    r"\b(?:all done|(?:tests?|checks?) (?:all |now )?pass|all \w+ (?:pass|green)|(?:task|work) is (?:done|complete))"
-    r"|^\W*(?:done|fixed|completed?|success)\b|已(?:经|全部)?完成|全部通过|测试(?:均|都|已)?通过",
+_QUESTION = re.compile(
+    r"[?？](?!\w*=)|\baet (?:approve|abandon|archive --abandon)\b|\b(?:tell me|let me know|please confirm)\b"
+    r"|请(?:告诉|确认|选择)",
     re.I,
 )
-_DENIAL = re.compile(r"\b(?:not|cannot|fail\w*|blocked|until|once)\b|n't|未|没有|失败|受阻", re.I)
+_CLAIM = re.compile(
+    r"\b(?:all done|(?:tests?|checks?) (?:all |now )?pass|all \w+ (?:pass|green)|(?:task|work) is (?:done|complete))"
+    r"|(?:任务|全部)已?经?完成|全部通过|测试(?:均|都|已)?通过",
+    re.I,
+)
+_HEDGE = re.compile(r"\b(?:not|cannot|fail\w*|blocked|until|once|if|should|make)\b|n't|[?？]|未|没有|失败|受阻", re.I)
 
 
 def on_stop(root: Folder, event: Event) -> Objection | None:
@@ -38,11 +42,10 @@ def _unrecorded(root: Folder, last_message: str) -> Text | None:
     status = results.status_of(task.result, task.approval.task_id)
     if status == results.SUCCESS and task.result and not approved_since(task.result.data, task.approval):
         return msg.STOP_UNVERIFIED
-    waits_for_approval = task.contract is not None and not matches(task.approval, task.contract)
-    if _QUESTION.search(last_message[-600:]) or (waits_for_approval and not _claims_success(last_message)):
-        return None
     if _claims_success(last_message):
         return msg.STOP_UNVERIFIED
+    if _QUESTION.search(last_message[-600:]) or (task.contract and not matches(task.approval, task.contract)):
+        return None
     receipt = task.result.data.get("receipt") if task.result and status else None
     if isinstance(receipt, dict) and receipt.get("fingerprint") in same_changes:
         return None
@@ -50,4 +53,5 @@ def _unrecorded(root: Folder, last_message: str) -> Text | None:
 
 
 def _claims_success(message: str) -> bool:
-    return _CLAIM.search(message) is not None and not _DENIAL.search(message)
+    sentences = re.split(r"(?<=[.!?])\s|(?<=[。！？\n])", message[-5000:])
+    return any(_CLAIM.search(sentence) and not _HEDGE.search(sentence) for sentence in sentences)

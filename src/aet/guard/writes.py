@@ -4,9 +4,9 @@ import os
 import re
 
 from aet.fs import Folder, is_outside
-from aet.guard.situation import Objection, Situation
+from aet.guard.situation import Objection, Situation, root_above, situation_at
 from aet.hosts.events import Edit
-from aet.hosts.registry import SHARED_FILES
+from aet.hosts.registry import OWNED_FILES, SHARED_FILES
 from aet.messages import guard as msg
 from aet.policy import paths, patterns
 from aet.protocol import layout
@@ -14,10 +14,19 @@ from aet.text import Text, some_of
 
 # Plans and memory that a host keeps in the home folder.
 _HOSTS_OWN = re.compile(r"\.claude/(?:plans|projects/[^/]+/memory)/|\.gemini/tmp/|\.local/share/opencode/plans/")
+_CACHE = re.compile(r"(?:^|/)(?:__pycache__|\.(?:pytest|mypy|ruff)_cache)$")
 
 
 def check_edit(situation: Situation, edit: Edit) -> Objection | None:
-    """The edit's path is absolute. For a folder, the edit is to everything in it."""
+    """The edit's path is absolute. It answers to the install where the agent is, and to the one where the file is."""
+    objection, here = _check(situation, edit), situation.root
+    if objection is None and (there := root_above(edit.path)) and (here is None or there.path != here.path):
+        return _check(situation_at(there), edit)
+    return objection
+
+
+def _check(situation: Situation, edit: Edit) -> Objection | None:
+    """For a folder, the edit is to everything in it."""
     root = situation.root
     if root is None:
         return None
@@ -36,13 +45,21 @@ def _is_hosts_own(place: str) -> bool:
 
 
 def _check_folder(situation: Situation, root: Folder, folder: str) -> Objection | None:
-    if folder == "." or (situation.approval or situation.has_draft or situation.damage):
-        files = (os.path.join(inner, name) for inner, _, names in os.walk(root.at(folder)) for name in names)
-    else:
-        ours = (place for place in (*paths.PROTECTED_PLACES, *SHARED_FILES) if root.exists(place))
-        places = [max(at, folder, key=len) for at in ours if patterns.is_within(*sorted((at, folder), key=len)[::-1])]
-        files = (root.at(file) for place in places for file in root.files(place) or [place] if root.is_file(file))
-    return next(filter(None, (check_edit(situation, Edit(file, "")) for file in files)), None)
+    if _CACHE.search(folder):
+        return None
+    is_limited = situation.approval or situation.has_draft or situation.damage
+    places = [folder] if is_limited or paths.is_protected(folder) else _our_places_in(folder)
+    for place in places:
+        below = (os.path.join(inner, name) for inner, _, names in os.walk(root.at(place)) for name in names)
+        for file in [root.at(place)] if root.is_file(place) else below:
+            if objection := _check(situation, Edit(file, "")):
+                return objection
+    return None
+
+
+def _our_places_in(folder: str) -> list[str]:
+    ours = (layout.TEMPLATE, layout.ARCHIVE, layout.APPROVAL, *OWNED_FILES, *SHARED_FILES)
+    return [place for place in ours if folder == "." or patterns.is_within(place, folder)]
 
 
 def _protection(situation: Situation, root: Folder, path: str, spelled: str, edit: Edit) -> Text | None:
@@ -75,4 +92,6 @@ def _limit(situation: Situation, root: Folder, path: str) -> Text | None:
     if ".git" in path.casefold().split("/"):
         return msg.PROTECTED(path=path)
     allowed = some_of(situation.approval.terms.allowed_paths, 10) or "-"
+    if is_outside(path) and ruling.kind == paths.OUTSIDE:
+        return msg.ELSEWHERE(path=os.path.abspath(root.at(path)), allowed=allowed)
     return None if ruling.permits else msg.REFUSED[ruling.kind](path=path, term=ruling.term, allowed=allowed)

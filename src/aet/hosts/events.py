@@ -16,7 +16,7 @@ class Edit(NamedTuple):
         """None if the outcome cannot be told."""
         if self.content is not None or not self.replacements:
             return self.content
-        text = text.replace("\r\n", "\n")
+        text = text.replace("\r\n", "\n").removesuffix("\n") + "\n"
         for old, new in self.replacements:
             old = old.replace("\r\n", "\n")
             if old not in text:

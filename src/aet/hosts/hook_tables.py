@@ -1,5 +1,6 @@
 """The entries that register the guard. Codex ties its trust to an entry's bytes, so change one only for good reason."""
 
+import re
 from typing import Any
 
 Entry = dict[str, Any]
@@ -38,7 +39,9 @@ def entries(host: str) -> dict[str, Entry]:
 
 
 def is_ours(hook: object) -> bool:
-    return isinstance(hook, dict) and "aet hook --host " in str(hook.get("command"))
+    """Not a command of the user's that calls the guard among other things."""
+    command = str(hook.get("command")) if isinstance(hook, dict) else ""
+    return re.fullmatch(r"\S*aet hook --host \w+(?: \|\| true)?", command) is not None
 
 
 def switches(settings: dict[str, Any]) -> list[str]:

@@ -8,7 +8,7 @@ from aet.hosts.events import Edit, Event
 _SHELLS = {"bash", "shell", "powershell", "runshellcommand", "runinterminal"}
 _EDITORS = {"write", "writefile", "create", "createfile", "delete", "deletefile", "notebookedit", "editnotebook"}
 _EDITORS |= {"edit", "multiedit", "replace", "strreplace", "replacestringinfile", "applypatch", "patch"}
-_PATCH_HEADER = re.compile(r"^[ \t]*\*\*\* (Add File|Update File|Delete File|Move to): *(.*?)[ \t\r]*$", re.M)
+_PATCH_HEADER = re.compile(r"^[ \t]*\*\*\* (Add File|Update File|Delete File|Move to):(.*)$", re.M)
 
 
 def with_tool_call(event: Event, tool: object, arguments: object) -> Event | None:
@@ -31,7 +31,7 @@ def edits_of_patch(patch: str) -> tuple[Edit, ...]:
     """The `*** Begin Patch` format of Codex and OpenCode."""
     parts = _PATCH_HEADER.split(patch.replace("\r\n", "\n"))[1:]
     edits: list[Edit] = []
-    for action, path, body in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
+    for action, path, body in zip(parts[::3], map(str.strip, parts[1::3]), parts[2::3], strict=True):
         hunks = [hunk for hunk in re.split(r"^@@.*$", body, flags=re.M) if re.search(r"^[-+]", hunk, re.M)]
         if action == "Update File":
             edits.append(Edit(path, None, tuple((_side(hunk, "-"), _side(hunk, "+")) for hunk in hunks)))

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from aet.errors import collecting
 from aet.findings import NOTICE, WARNING, Finding
-from aet.fs import Folder
+from aet.fs import Folder, is_outside
 from aet.hosts.hook_tables import switches
 from aet.hosts.registry import CLAUDE_LOCAL_SETTINGS, HOSTS, SETTINGS
 from aet.install import hook_settings
@@ -23,9 +23,10 @@ def check_hooks(root: Folder, manifest: Manifest) -> list[Finding]:
             path = SETTINGS[name]
             content = root.read(path)
             settings = hook_settings.parsed(path, content)
-            if settings is None and not hook_settings.is_mentioned(content):
-                findings.append(hook_settings.by_hand(name))
-            elif settings is not None and not hook_settings.is_registered(name, settings):
+            is_linked = is_outside(root.resolve(path))
+            if settings is None or is_linked:
+                findings += [] if hook_settings.is_mentioned(content) else [hook_settings.by_hand(name, is_linked)]
+            elif not hook_settings.is_registered(name, settings):
                 findings.append(msg.HOOKS_MISSING.warning(path))
             for each in (path, CLAUDE_LOCAL_SETTINGS) if name == "claude" else (path,):
                 turned_off = switches(hook_settings.parsed(each, root.read(each)) or {})

@@ -14,7 +14,7 @@ from aet.protocol import jsonedit
 from aet.protocol.jsonedit import Key
 from aet.protocol.jsonfile import parse_json
 
-_BLANK = {"cursor": '{\n  "version": 1\n}\n'}
+_BLANK = {"cursor": '{\n  "version": 1,\n  "hooks": {}\n}\n'}
 
 
 def parsed(path: str, content: bytes | None) -> dict[str, Any] | None:
@@ -50,9 +50,11 @@ def is_registered(host: str, settings: dict[str, Any]) -> bool:
     return len(ours) == len(dict(ours)) and dict(ours) == hook_tables.entries(host)
 
 
-def by_hand(host: str) -> Finding:
+def by_hand(host: str, is_linked: bool = False) -> Finding:
     table = {event: [entry] for event, entry in hook_tables.entries(host).items()}
-    return msg.ADD_HOOKS_BY_HAND.warning(SETTINGS[host], snippet=json.dumps({"hooks": table}))
+    return msg.ADD_HOOKS_BY_HAND.warning(
+        SETTINGS[host], cause=msg.LINKED_OUT if is_linked else msg.NOT_STRICT, snippet=json.dumps({"hooks": table})
+    )
 
 
 def is_mentioned(content: bytes | None) -> bool:
@@ -64,7 +66,7 @@ def plan_hooks(plan: Plan, host: str, wanted: bool, created: set[str]) -> None:
     name = SETTINGS[host]
     path = plan.root.resolve(name)
     if is_outside(path) or not (wanted or plan.root.is_file(path)):
-        plan.findings += [by_hand(host)] if wanted else []
+        plan.findings += [by_hand(host, is_linked=True)] if wanted else []
         return
     content = plan.content(path)
     settings, entries = parsed(path, content), hook_tables.entries(host) if wanted else {}
@@ -77,7 +79,7 @@ def plan_hooks(plan: Plan, host: str, wanted: bool, created: set[str]) -> None:
     if our_places(settings) and not is_registered(host, settings):
         plan.back_up(path)
     blank = _BLANK.get(host, "{}\n")
-    text = _with_entries((content or b"").decode() if settings else blank, entries)
+    text = _with_entries((content or b"").decode() if settings else blank, entries, is_versioned=host in _BLANK)
     if content is None:
         created.add(name)
     is_spent = name in created and json.loads(text.encode()) == json.loads(blank)
@@ -86,10 +88,12 @@ def plan_hooks(plan: Plan, host: str, wanted: bool, created: set[str]) -> None:
         created.discard(name)
 
 
-def _with_entries(text: str, entries: dict[str, hook_tables.Entry]) -> str:
-    """Ours go last: Codex trusts each entry by its position."""
+def _with_entries(text: str, entries: dict[str, hook_tables.Entry], is_versioned: bool = False) -> str:
+    """Ours go last: Codex trusts each entry by its position. A versioned file needs both of its top keys."""
+    if is_versioned and entries and "version" not in json.loads(text.encode()):
+        text = jsonedit.appended(text, (), "version", 1)
     for place in reversed(our_places(json.loads(text.encode()))):
-        text = jsonedit.removed(text, place)
+        text = jsonedit.removed(text, place, kept_depth=int(is_versioned))
     for event, entry in entries.items():
         hooks = json.loads(text.encode()).get("hooks")
         if hooks is None:

@@ -43,6 +43,11 @@ def _has_hooks(root: Folder) -> bool:
     return any(hook_settings.is_mentioned(root.read(path)) for path in places if not is_outside(path))
 
 
+def is_guarded(root: Folder, host: Host) -> bool:
+    path = host.hooks_file
+    return root.is_file(path) and (path not in SETTINGS.values() or hook_settings.is_mentioned(root.read(path)))
+
+
 def owned_files(manifest: Manifest, lang: str) -> dict[str, bytes]:
     hosts = {name: HOSTS[name] for name in manifest.hosts if name in HOSTS}
     files = {host.command_file: _command(host, lang) for host in hosts.values() if host.command_file}

@@ -4,8 +4,8 @@ from aet.text import Text
 
 REFUSED = {
     "outside": Text(
-        "Writing {path} is refused: `permission.modify.allowed` covers only {allowed}. Stay within that, or add the path in ai/project/task.md and ask the person to approve again. Temporary files go in ai/.local/scratch/.",
-        "不能写入 {path}：`permission.modify.allowed` 只包含 {allowed}。请在此范围内完成；或在 ai/project/task.md 里加上该路径，再请用户重新批准。临时文件请放在 ai/.local/scratch/。",
+        "Writing {path} is refused: `permission.modify.allowed`, as approved, covers only {allowed}. Stay within that. A path added in ai/project/task.md counts once the person has approved again. Temporary files go in ai/.local/scratch/.",
+        "不能写入 {path}：已批准的 `permission.modify.allowed` 只包含 {allowed}。请在此范围内完成；在 ai/project/task.md 里新加的路径，要等用户重新批准后才生效。临时文件请放在 ai/.local/scratch/。",
     ),
     "denied": Text(
         "Writing {path} is refused: `permission.modify.denied` has `{term}`. Do without it, or change ai/project/task.md and ask the person to approve again.",
@@ -20,6 +20,10 @@ REFUSED = {
         "不能写入 {path}：`permission.modify.allowed` 没有点名它。请在 `aet finish --input` 的 `runtime_update` 里提出这项改动。",
     ),
 }
+ELSEWHERE = Text(
+    "Writing {path} is refused: it is outside the project, and `permission.modify.allowed` covers only {allowed}. For temporary files, run `mkdir -p ai/.local/scratch` and use that.",
+    "不能写入 {path}：它在项目之外，而 `permission.modify.allowed` 只包含 {allowed}。临时文件请先运行 `mkdir -p ai/.local/scratch`，再放到那里。",
+)
 PROTECTED = Text(
     "Changing {path} is refused: it is protected, and no contract can allow it. `aet update` restores the protocol's files, and `aet archive` writes the archive. If it has to change, tell the person.",
     "不能改动 {path}：它受保护，任何契约都无法授权。协议文件由 `aet update` 恢复，归档由 `aet archive` 写入；确有必要改动，请告知用户。",
@@ -41,12 +45,12 @@ HELD = Text(
     "暂不能写入 {path}：ai/project/task.md 里的契约还没有批准。请向用户展示契约，然后停下；用户在这里输入 `aet approve` 即批准，输入 `aet abandon` 即放弃。",
 )
 APPROVAL_UNREADABLE = Text(
-    "Writing {path} is refused: ai/project/approval.json cannot be read. {cause} Ask the person to restore it from git, or to run `aet approve --rebaseline` or `aet archive --abandon`.",
-    "不能写入 {path}：无法读取 ai/project/approval.json。{cause}请用户从 git 恢复它，或运行 `aet approve --rebaseline` 或 `aet archive --abandon`。",
+    "`{path}` is refused: ai/project/approval.json cannot be read. {cause} Ask the person to restore it from git, or to run `aet approve --rebaseline` or `aet archive --abandon`.",
+    "`{path}` 被拒绝：无法读取 ai/project/approval.json。{cause}请用户从 git 恢复它，或运行 `aet approve --rebaseline` 或 `aet archive --abandon`。",
 )
 FOR_PEOPLE = Text(
-    "`{command}` is refused: approving, accepting, abandoning, uninstalling and changing hosts or hooks are for people. Ask the person, and stop: they type `aet approve`, `aet accept` or `aet abandon` here, or use a terminal. If you meant none of these, write the command without variables or inner scripts.",
-    "不能运行 `{command}`：批准、验收、放弃、卸载以及更改宿主或钩子只能由人来做。请询问用户，然后停下；用户可以在这里输入 `aet approve`、`aet accept` 或 `aet abandon`，也可以用终端。如果你并无此意，请去掉命令里的变量和内嵌脚本。",
+    "`{command}` is refused: approving, accepting, abandoning, uninstalling and changing hosts or hooks are for people. Ask the person to run it in a terminal, and stop; `aet approve`, `aet accept` and `aet abandon` they can also type here. If you meant none of these, write the command without variables or inner scripts.",
+    "不能运行 `{command}`：批准、验收、放弃、卸载以及更改宿主或钩子只能由人来做。请用户在终端里运行，然后停下；其中 `aet approve`、`aet accept` 和 `aet abandon` 也可以直接在这里输入。如果你并无此意，请去掉命令里的变量和内嵌脚本。",
 )
 COMMAND_DENIED = Text(
     "`{command}` is refused: `permission.commands.denied` has `{term}`. Do without it, or change ai/project/task.md and ask the person to approve again.",

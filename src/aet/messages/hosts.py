@@ -12,8 +12,8 @@ HELP_HOOK = Text(
     "响应宿主钩子发来的一个事件。由宿主调用，不是给人用的。\n它从标准输入读取 JSON，退出码总是 0。",
 )
 OPTION_HOST = Text(
-    "Hosts to add, separated by commas; or all, or none. `aet hosts` lists them.",
-    "要添加的宿主，用逗号分隔；也可以是 all 或 none。完整列表见 `aet hosts`。",
+    "Hosts to add, separated by commas, or all; none removes every host. `aet hosts` lists them.",
+    "要添加的宿主，用逗号分隔；all 表示全部，none 表示移除全部。完整列表见 `aet hosts`。",
 )
 OPTION_HOOKS = Text(
     "Install or remove the guard's hooks. The choice is remembered.", "安装或移除守卫钩子；这个选择会被记住。"
@@ -26,24 +26,29 @@ UNKNOWN_HOST = Text(
 COLUMNS = (Text("Host", "宿主"), Text("Installed", "已安装"), Text("Hooks", "钩子"), Text("Type", "输入"))
 NOT_AVAILABLE = Text("n/a", "不支持")
 HOW_TO_ADD = Text(
-    "Add one with `aet update --host NAME`, and the guard with `aet update --hooks`.",
-    "用 `aet update --host 名称` 添加宿主，用 `aet update --hooks` 启用守卫。",
+    "`aet update --host NAME` adds one; `--hooks` and `--no-hooks` switch the guard.",
+    "用 `aet update --host 名称` 添加宿主，用 `--hooks` / `--no-hooks` 开关守卫。",
 )
 HOSTS_NOW = Text(
     "Hosts: {hosts}. Hooks are off; `aet update --hooks` turns them on.",
     "宿主：{hosts}。钩子未启用，可用 `aet update --hooks` 开启。",
 )
 HOSTS_GUARDED = Text(
-    "Hosts: {hosts}. Hooks are on; restart your agent to load them.", "宿主：{hosts}。钩子已启用，重启 Agent 后生效。"
+    "Hosts: {hosts}. With hooks, once restarted: {guarded}.", "宿主：{hosts}。已装钩子（重启后生效）：{guarded}。"
 )
 
+LINKED_OUT = Text("a link leads outside the repository", "它链接到了仓库之外")
+NOT_STRICT = Text(
+    "it is not strict UTF-8 JSON (it may have comments), or `hooks` is not an object of lists",
+    "它不是严格的 UTF-8 JSON（可能含有注释），或 `hooks` 不是由列表组成的对象",
+)
 ADD_HOOKS_BY_HAND = Problem(
     "hooks-by-hand",
     en=(
-        "The hooks were not added: it is not strict JSON in the usual shape, or it leads outside the repository.",
+        "The hooks were not added: {cause}.",
         "Merge this into it yourself: {snippet}",
     ),
-    zh=("没有加入钩子：它不是常规结构的严格 JSON，或者链接到了仓库之外。", "请手动把这段合并进去：{snippet}"),
+    zh=("没有加入钩子：{cause}。", "请手动把这段合并进去：{snippet}"),
 )
 REMOVE_HOOKS_BY_HAND = Problem(
     "hooks-by-hand",

@@ -87,8 +87,11 @@ TOO_DIRTY = Problem(
 )
 NO_SUCH_PROPOSAL = Problem(
     "proposal-unknown",
-    en=("`{name}` does not name exactly one proposal.", "Give a proposal's file name. Waiting now: {waiting}"),
-    zh=("`{name}` 不能唯一确定一份提案。", "请给出提案的文件名。目前待决定的有：{waiting}"),
+    en=(
+        "`{name}` does not name exactly one proposal.",
+        "Give a proposal's file name, or no name to approve the task. Proposals waiting: {waiting}",
+    ),
+    zh=("`{name}` 不能唯一确定一份提案。", "请给出提案的文件名；要批准任务则不加名称。待决定的提案：{waiting}"),
 )
 PROPOSAL_SETTLED = Problem(
     "proposal-settled",

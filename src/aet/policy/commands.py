@@ -12,6 +12,9 @@ MAX_NESTING = 5
 _WRAPPERS = {"env", "sudo", "doas", "command", "builtin", "exec", "time", "timeout", "nohup", "nice", "setsid"}
 _WRAPPERS |= {"stdbuf", "xargs", "find", "watch", "script", "npx", "uv", "uvx", "pipx", "poetry", "pdm", "hatch"}
 _TRANSPARENT = ("env", "time", "timeout", "nice", "nohup", "command", "builtin", "exec")
+_TEST_RUNNER = re.compile(
+    r"(?:python[\d.]* -m |npx |uv run |\.?venv/bin/)?(pytest|unittest|jest|vitest|mocha|rspec|go test|cargo test) "
+)
 _GIT_OPTIONS_WITH_VALUE = ("-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env")
 
 
@@ -78,6 +81,25 @@ def _leads(entry: Sequence[Word], words: Sequence[Word]) -> bool:
     return None not in entry and list(words[: len(entry)]) == list(entry)
 
 
+def _amounts_to(entry: Sequence[Word], words: Sequence[Word]) -> bool:
+    """A denied `git push --force` holds wherever the option stands."""
+    options = [word for word in entry if (word or "").startswith("-")]
+    return _leads(entry, words) or (
+        _leads([word for word in entry if word not in options], words) and {*options} <= {*words}
+    )
+
+
+def is_same_test_runner(entries: Iterable[str], command: Command) -> bool:
+    """With `pytest -q` approved, `pytest -x tests/test_a.py` runs a part of the same checks."""
+
+    def runner(words: Sequence[Word]) -> str | None:
+        found = _TEST_RUNNER.match(" ".join(word or "?" for word in unwrapped(words)) + " ")
+        return found[1] if found else None
+
+    ours = runner(command.words)
+    return ours is not None and any(runner(own) == ours for entry in entries for own in _entry_words(entry))
+
+
 def allowing(entries: Iterable[str], command: Command) -> str | None:
     """An entry that is itself a list, such as `cd web && npm test`, allows each of its commands."""
     ways = (command.words, unwrapped(command.words))
@@ -94,6 +116,6 @@ def denying(entries: Iterable[str], script: Script) -> str | None:
     ways = [words for command in script.commands for words in spellings(command)]
     for entry in entries:
         parts = _entry_words(entry)
-        if parts and all(any(_leads(plain_words(part), words) for words in ways) for part in parts):
+        if parts and all(any(_amounts_to(plain_words(part), words) for words in ways) for part in parts):
             return entry
     return None

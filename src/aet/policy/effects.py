@@ -7,6 +7,7 @@ from itertools import pairwise
 from aet.policy.commands import plain_words, unwrapped
 from aet.policy.shell import Word
 
+_UNKNOWN = "\0"
 _READERS = """: [ basename cat cd cksum cmp column comm cut df diff dirname du echo egrep exit expr false fgrep fold
 grep head hexdump id jq ls md5sum nl od paste popd printf ps pushd pwd readlink realpath rev seq set sha1sum sha256sum
 shasum sleep stat strings tac tail test tr true type uname wc whereis which whoami
@@ -35,7 +36,7 @@ _GIT_LISTINGS = {
     "reflog": r"(?: show\b.*| -.*)?",
     "config": r"(?: --(?:global|local))?(?: (?:--get\S*|--list|-l|get|list)\b.*| \w+\.[\w.]+)",
 }
-_SED_PRINTS = re.compile(r"(?:[\s;{}!,$+~\dpdq=]|/(?:[^/\\]|\\.)*/|s([/|#])(?:(?:(?!\1)[^\\]|\\.)*\1){2}[gIp\d]*)*")
+_SED_PRINTS = re.compile(r"(?:[\s;{}!,$+~\dpdq=]|/(?:[^/\\]|\\.)*/|s([/|#])(?:(?:(?!\1)[^\\]|\\.)*\1){2}[gI]*)*+")
 
 
 def is_read_only(words: Sequence[Word]) -> bool:
@@ -53,7 +54,7 @@ def is_read_only(words: Sequence[Word]) -> bool:
     arguments = [word for word in given if word is not None]
     if name == "git":
         return _git_only_reads(words, given)
-    if len(arguments) < len(given):
+    if len(arguments) < len(given) and not (name == "sed" and None not in given[:2] and given[0] == "-n"):
         return False
     if name in _UNLESS:
         return not any(re.fullmatch(_UNLESS[name], word, re.S) for word in arguments)
@@ -64,6 +65,8 @@ def is_read_only(words: Sequence[Word]) -> bool:
         return is_plain and all(map(_SED_PRINTS.fullmatch, scripts or _operands(arguments)[:1]))
     if name in ("source", "."):
         return len(arguments) == 1 and arguments[0].endswith(("bin/activate", "Scripts/activate"))
+    if re.fullmatch(r"(?:pip3?|npm) (?:list|ls|freeze)", " ".join([name or "", *arguments])):
+        return True
     return arguments == ["--version"] or (name in ("uniq", "xxd") and len(_operands(arguments)) < 2)
 
 
@@ -82,22 +85,23 @@ def _operands(arguments: Sequence[str]) -> list[str]:
     return [word for word in arguments[:end] if not word.startswith("-")] + list(arguments[end + 1 :])
 
 
-def files_written(words: Sequence[Word]) -> tuple[list[str], list[str]]:
+def files_written(words: Sequence[Word]) -> tuple[list[Word], list[str]]:
     """What a command writes or removes, and the sources that it puts at the last of those."""
     if not (words := unwrapped(words)):
         return [], []
-    name, *arguments = (word or "\0" for word in plain_words(words))
+    name, *arguments = (_UNKNOWN if word is None else word for word in plain_words(words))
     if name == "git" and arguments[:1] in (["rm"], ["mv"]):
         name, *arguments = arguments
     operands, sources = _operands(arguments), []
     if name in ("cp", "mv", "ln") and not any(word.startswith(("-t", "--target")) for word in arguments):
         sources, operands = operands[:-1], operands if name == "mv" else operands[-1:]
     elif name in ("chmod", "chown"):
-        operands = operands[1:]
+        operands = [] if "-R" in arguments else operands[1:]
     elif name in ("sed", "perl") and any(re.match(r"-[a-zA-Z0]*i|--in-place", word) for word in arguments):
         scripts = [word for flag, word in pairwise(arguments) if re.fullmatch(r"-\w*e", flag)]
-        operands = [word for word in operands if word != "\0"]
+        operands = list(filter(None, operands))  # the empty suffix that `sed -i` takes on macOS
         operands = [word for word in operands if word not in scripts] if scripts else operands[1:]
     elif name not in ("rm", "rmdir", "unlink", "touch", "tee"):
         operands = []
-    return [word for word in operands if word not in ("\0", "/dev/null")], [word for word in sources if word != "\0"]
+    targets = [None if word == _UNKNOWN else word for word in operands if word not in ("", "/dev/null")]
+    return targets, [word for word in sources if word != _UNKNOWN]

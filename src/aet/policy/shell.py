@@ -1,7 +1,9 @@
 """Takes a shell command line apart into the simple commands that it would run, and the files it would redirect to."""
 
+import os
 import posixpath
 import re
+from itertools import dropwhile, pairwise
 from typing import NamedTuple
 
 import tree_sitter_bash
@@ -21,6 +23,7 @@ _HARMLESS = _OWN_SHELL | {
     *("case_statement", "case_item", "test_command", "test_operator", "unary_expression", "binary_expression"),
     *("word", "number", "string", "string_content", "raw_string", "ansi_c_string", "concatenation", "regex"),
     *("simple_expansion", "expansion", "variable_name", "special_variable_name", "extglob_pattern"),
+    *("arithmetic_expansion", "parenthesized_expression"),
     *("variable_assignment", "variable_assignments", "declaration_command", "brace_expression", "file_descriptor"),
     *("heredoc_redirect", "heredoc_start", "heredoc_body", "heredoc_content", "heredoc_end", "herestring_redirect"),
 }
@@ -49,7 +52,7 @@ class Script:
         self.variables: list[str] = []
         self.is_certain = True
         self._folder = folder
-        source = line.encode(errors="replace")
+        source = self._source = line.encode(errors="replace")
         if len(source) > MAX_BYTES:
             self.is_certain = False
             return
@@ -84,11 +87,24 @@ class Script:
         name = node.child_by_field_name("name")
         parts = [*(name.named_children if name else []), *node.children_by_field_name("argument")]
         parts += _arguments_after_redirects(node)
-        words = [_literal(part) for part in parts]
-        self.commands.append(Command(words, self._folder, _source(node), any(map(_has_wildcard, parts))))
+        # After a long pipeline the grammar may run on into the next line, and report no error.
+        starts = [at for at in range(1, len(parts)) if self._breaks_line(parts[at - 1], parts[at])]
+        for start, end in pairwise([0, *starts, len(parts)]):
+            source = " ".join(map(_source, parts[start:end])) if starts else _source(node)
+            self._add_words(list(dropwhile(lambda part: re.match(r"\w+=", _source(part)), parts[start:end])), source)
+
+    def _breaks_line(self, before: Node, after: Node) -> bool:
+        return (
+            re.search(rb"(?<!\\)\n", self._source[before.end_byte : after.start_byte].replace(b"\r", b"")) is not None
+        )
+
+    def _add_words(self, parts: list[Node], source: str) -> None:
+        words = [word for part in parts for word in _alternatives(part)]
+        self.commands.append(Command(words, self._folder, source, any(map(_has_wildcard, parts))))
         if words and words[0] in ("cd", "pushd", "popd"):
             target = words[1] if len(words) == 2 and words[0] != "popd" and words[1] != "-" else None
-            self._folder = None if target is None or self._folder is None else posixpath.join(self._folder, target)
+            is_known = target is not None and self._folder is not None
+            self._folder = posixpath.join(self._folder or "", os.path.expanduser(target or "")) if is_known else None
 
     def _add_redirect(self, node: Node) -> None:
         operator = next((child.type for child in node.children if not child.is_named), "")
@@ -125,8 +141,8 @@ def _arguments_after_redirects(command: Node) -> list[Node]:
 def _hides_a_substitution(node: Node) -> bool:
     """The grammar misses backticks in these two places, and reports no error."""
     if node.type == "heredoc_body" and node.parent:
-        start = next(child for child in node.parent.children if child.type == "heredoc_start")
-        return not re.search(r"""['"\\]""", _source(start)) and "`" in _source(node).replace("\\`", "")
+        start = "".join(_source(child) for child in node.parent.children if child.type == "heredoc_start")
+        return not re.search(r"""['"\\]""", start) and "`" in _source(node).replace("\\`", "")
     return node.type == "expansion" and "`" in _source(node)
 
 
@@ -134,6 +150,13 @@ def _has_wildcard(node: Node) -> bool:
     if node.type == "concatenation":
         return any(map(_has_wildcard, node.named_children))
     return node.type == "word" and re.search(r"(?<!\\)[*?]", _source(node)) is not None
+
+
+def _alternatives(node: Node) -> list[Word]:
+    if node.type == "concatenation" and re.fullmatch(r"[\w./*-]*\{[\w./*-]*(?:,[\w./*-]*)+\}[\w./*-]*", _source(node)):
+        before, choices, after = re.split("[{}]", _source(node))
+        return [before + choice + after for choice in choices.split(",")]
+    return [_literal(node)]
 
 
 def _literal(node: Node) -> Word:

@@ -54,8 +54,8 @@ def appended(text: str, key: Key, name: str | None, value: object) -> str:
     return f"{text[: opening + 1]}{inner}{member}{outer}{text[skip_gap(text, opening + 1) :]}"
 
 
-def removed(text: str, key: Key) -> str:
-    """Takes out the member at `key`, and each container below the top that this leaves empty."""
+def removed(text: str, key: Key, kept_depth: int = 0) -> str:
+    """Takes out the member at `key`, and each container deeper than `kept_depth` that this leaves empty."""
     opening = _opening_of(text, key[:-1])
     siblings = members(text, opening)
     index = [member.name for member in siblings].index(key[-1])
@@ -63,4 +63,6 @@ def removed(text: str, key: Key) -> str:
         return text[: siblings[index - 1].end] + text[siblings[index].end :]
     if siblings[1:]:
         return text[: siblings[0].start] + text[siblings[1].start :]
-    return removed(text, key[:-1]) if key[:-1] else text[: opening + 1] + text[skip_gap(text, siblings[0].end) :]
+    if len(key) - 1 > kept_depth:
+        return removed(text, key[:-1], kept_depth)
+    return text[: opening + 1] + text[skip_gap(text, siblings[0].end) :]

@@ -1,9 +1,8 @@
 from aet.cli.framework import command, option
 from aet.cli.session import Session
 from aet.cli.tables import show_table
-from aet.fs import Folder
-from aet.hosts.registry import AIDER_CONFIG, HOSTS, Host
-from aet.install.hook_settings import is_mentioned
+from aet.hosts.registry import AIDER_CONFIG, HOSTS
+from aet.install.host_files import is_guarded
 from aet.install.manifest import manifest_or_blank
 from aet.messages import hosts as msg
 from aet.protocol import layout
@@ -16,7 +15,7 @@ def hosts(session: Session) -> None:
     listed, rows = [], []
     for name, host in HOSTS.items():
         file = host.command_file or AIDER_CONFIG
-        has_file, has_hooks = name in installed and root.exists(file), name in installed and _is_guarded(root, host)
+        has_file, has_hooks = name in installed and root.exists(file), name in installed and is_guarded(root, host)
         chat = f"{host.prefix}aet continue"
         files = [file] * has_file + [host.hooks_file] * has_hooks
         facts = {"installed": name in installed, "supports_hooks": bool(host.hooks_file), "hooks": has_hooks}
@@ -26,10 +25,6 @@ def hosts(session: Session) -> None:
     show_table(session, msg.COLUMNS, rows)
     session.say(msg.HOW_TO_ADD)
     session.conclude(hosts=listed)
-
-
-def _is_guarded(root: Folder, host: Host) -> bool:
-    return root.is_file(host.hooks_file) and ("/aet." in host.hooks_file or is_mentioned(root.read(host.hooks_file)))
 
 
 @command("hook", msg.HELP_HOOK, json=False)

@@ -14,7 +14,7 @@ from aet.findings import distinct
 from aet.fs import Folder
 from aet.hosts.registry import HOSTS
 from aet.install import installer
-from aet.install.host_files import Choices
+from aet.install.host_files import Choices, is_guarded
 from aet.install.manifest import DEFAULT_LANGUAGE, installed_language, manifest_or_blank
 from aet.messages import cli_install as msg
 from aet.messages import hosts as hosts_msg
@@ -86,9 +86,9 @@ def _report(session: Session, plan: Plan, dry_run: bool, listing: bool = True) -
 
 def _say_hosts(session: Session) -> None:
     manifest = manifest_or_blank(session.root)
-    session.say(
-        (hosts_msg.HOSTS_GUARDED if manifest.hooks else hosts_msg.HOSTS_NOW)(hosts=", ".join(manifest.hosts) or "-")
-    )
+    guarded = [name for name, host in HOSTS.items() if name in manifest.hosts and is_guarded(session.root, host)]
+    said = hosts_msg.HOSTS_GUARDED if manifest.hooks else hosts_msg.HOSTS_NOW
+    session.say(said(hosts=", ".join(manifest.hosts) or "-", guarded=", ".join(guarded) or "-"))
 
 
 def _ask_language(session: Session) -> str:
