@@ -80,6 +80,10 @@ class Folder:
             with open(self.at(path), "rb") as file:
                 return file.read()
 
+    def start_of(self, path: str, size: int) -> bytes:
+        with _explained(path), open(self.at(path), "rb") as file:
+            return file.read(size)
+
     def text(self, path: str) -> str | None:
         data = self.read(path)
         return None if data is None else decode(path, data)
@@ -107,6 +111,12 @@ class Folder:
             self.publish(path)
         finally:
             self.unstage(path)
+
+    def append(self, path: str, data: bytes) -> None:
+        with _explained(path, writing=True):
+            os.makedirs(os.path.dirname(self.at(path)), exist_ok=True)
+            with open(self.at(path), "ab") as file:
+                file.write(data)
 
     def stage(self, path: str, data: bytes, like: str | None = None) -> None:
         """Writes the new content beside the file, with its mode and owner. A copy is made `like` its source."""

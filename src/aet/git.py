@@ -17,8 +17,9 @@ def environment() -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if not _MISLEADING.fullmatch(name)}
 
 
-def attempt(folder: str, *arguments: str, feed: bytes = b"") -> subprocess.CompletedProcess[bytes]:
+def attempt(folder: str, *arguments: str, feed: bytes = b"", index: str = "") -> subprocess.CompletedProcess[bytes]:
     settings = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_NO_REPLACE_OBJECTS": "1", "LC_ALL": "C"}
+    settings |= {"GIT_INDEX_FILE": index} if index else {}
     try:
         return subprocess.run(
             ["git", *arguments], cwd=folder, input=feed, capture_output=True, env=environment() | settings
@@ -27,8 +28,8 @@ def attempt(folder: str, *arguments: str, feed: bytes = b"") -> subprocess.Compl
         raise Refusal(msg.GIT_MISSING.error(cause=error.strerror)) from error
 
 
-def run(folder: str, *arguments: str, feed: bytes = b"", fine: tuple[int, ...] = (0,)) -> bytes:
-    done = attempt(folder, *arguments, feed=feed)
+def run(folder: str, *arguments: str, feed: bytes = b"", fine: tuple[int, ...] = (0,), index: str = "") -> bytes:
+    done = attempt(folder, *arguments, feed=feed, index=index)
     if done.returncode not in fine:
         raise Refusal(msg.GIT_FAILED.error(cause=done.stderr.decode(errors="replace").strip()))
     return done.stdout
@@ -116,3 +117,9 @@ def read_blobs(folder: str, commit: str, paths: Iterable[str]) -> dict[str, byte
             if kind == b"blob":
                 found[path] = content
     return found
+
+
+def first_changed_line(folder: str, commit: str, path: str) -> int:
+    options = ("--unified=0", "--no-color", "--no-ext-diff", "--no-textconv")
+    diff = attempt(folder, "--literal-pathspecs", "diff", *options, commit or "HEAD", "--", path).stdout
+    return max(1, int(hunk[1])) if (hunk := re.search(rb"^@@ -\S+ \+(\d+)", diff, re.M)) else 1

@@ -24,6 +24,7 @@ COMMANDS = {
     "finish": "finish:finish",
     "accept": "finish:accept",
     "archive": "archive:archive",
+    "history": "history:history",
     "trace": "trace:trace",
     "hosts": "hosts:hosts",
     "hook": "hosts:hook",

@@ -3,30 +3,21 @@
 from typing import Any
 
 from aet.cli.session import Session
-from aet.evidence.audit import Audit, work_in
 from aet.evidence.runner import CommandRun
 from aet.messages import cli_tasks as msg
 from aet.messages.audit import KINDS
 from aet.protocol import records
+from aet.reports.review import Review
 
 TAIL_LINES = 15
 
 
-def show_audit(session: Session, audit: Audit | None) -> dict[str, Any]:
+def show_review(session: Session, review: Review) -> dict[str, Any]:
     """Returns its JSON keys."""
-    changes = {change: audit.changes[change] for change in work_in(audit.changes)} if audit else {}
-    runs = audit.runs if audit else []
-    if session.verbose:
-        for change, ruling in changes.items():
-            session.say(msg.CHANGE(kind=KINDS[change.kind], path=change.path, term=ruling.term or "-"), indent=2)
-    show_runs(session, runs)
-    return {
-        "files": [
-            {"path": change.path, "change_type": change.kind, "permitted": ruling.permits, "term": ruling.term or None}
-            for change, ruling in changes.items()
-        ],
-        "commands": [records.dump(run) for run in runs],
-    }
+    for file in review.files if session.verbose else []:
+        session.say(msg.CHANGE(kind=KINDS[file.change_type], path=file.path, term=file.term or "-"), indent=2)
+    show_runs(session, review.runs)
+    return {"files": [file._asdict() for file in review.files], "commands": [records.dump(run) for run in review.runs]}
 
 
 def show_runs(session: Session, runs: list[CommandRun]) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from aet.cli.session import Session
+from aet.cli.session import REPORTS, Session
 from aet.errors import Refusal
 from aet.messages import cli as msg
 from aet.messages.files import SYSTEM_ERROR
@@ -82,7 +82,9 @@ class Command(click.Command):
         return [(msg.OPTIONS, rows)]
 
 
-def command(name: str, text: Text, json: bool = True) -> Callable[[Callable[..., None]], Command]:
+def command(
+    name: str, text: Text, json: bool = True, reports: bool = False
+) -> Callable[[Callable[..., None]], Command]:
     """The function gets the session first, then its own options."""
 
     def decorate(function: Callable[..., None]) -> Command:
@@ -105,6 +107,9 @@ def command(name: str, text: Text, json: bool = True) -> Callable[[Callable[...,
         parameters = list(reversed(getattr(function, "__click_params__", [])))
         if json:
             parameters.append(session_option("as_json", "--json", text=msg.OPTION_JSON, is_flag=True))
+        if reports:
+            formats = click.Choice(("text", "json", *REPORTS), case_sensitive=False)
+            parameters.append(session_option("chosen_format", "--format", text=msg.OPTION_FORMAT, type=formats))
         return Command(name, text=text, callback=guarded, params=parameters)
 
     return decorate

@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import click
 
@@ -16,6 +17,10 @@ from aet.messages import cli as msg
 from aet.protocol import layout
 from aet.text import Text, printable
 
+if TYPE_CHECKING:
+    from aet.reports.review import Review
+
+REPORTS = ("github", "markdown", "sarif")
 JSON_SCHEMA = 1
 COLOURS = {ERROR: "red", WARNING: "yellow", NOTICE: "cyan"}
 
@@ -27,7 +32,18 @@ class Session:
         self.chosen_lang: str | None = None
         self.verbose = False
         self.as_json = False
+        self.chosen_format = "text"
+        self.review: Review | None = None
         self.ok = True
+
+    @property
+    def format(self) -> str:
+        return "json" if self.as_json else self.chosen_format
+
+    @property
+    def is_quiet(self) -> bool:
+        """Whether stdout is one document, which no other line may disturb."""
+        return self.format not in ("text", "github")
 
     @cached_property
     def root(self) -> Folder:
@@ -46,17 +62,22 @@ class Session:
 
     @property
     def is_interactive(self) -> bool:
-        return not self.as_json and sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
+        return not self.is_quiet and sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
 
     def place(self, name: str) -> str:
         """The absolute path of a file named on the command line."""
         return os.path.abspath(os.path.join(self.directory, name))
 
     def words(self, text: Text | str) -> str:
-        return text.say(self.lang) if isinstance(text, Text) else printable(text)
+        said = text.say(self.lang) if isinstance(text, Text) else printable(text)
+        if self.format == "github":
+            from aet.reports.github import inert
+
+            return inert(said)
+        return said
 
     def say(self, text: Text | str = "", colour: str | None = None, indent: int = 0, bold: bool = False) -> None:
-        if not self.as_json:
+        if not self.is_quiet:
             click.echo(" " * indent + styled(self.words(text), colour, bold))
 
     def confirm(self, question: Text, yes: bool) -> None:
@@ -70,8 +91,9 @@ class Session:
             raise Refusal(DECLINED.error())
 
     def show_findings(self, findings: Sequence[Finding], to_stderr: bool = False) -> None:
-        if self.as_json:
+        if self.format in ("json", *REPORTS):
             return
+        to_stderr = to_stderr or self.is_quiet
         for finding in sorted(findings, key=lambda finding: list(COLOURS).index(finding.severity)):
             label = styled(self.words(msg.SEVERITIES[finding.severity]), COLOURS[finding.severity], bold=True)
             place = f"{printable(finding.path)}{f':{finding.line}' if finding.line else ''}: " if finding.path else ""
@@ -82,7 +104,11 @@ class Session:
     def conclude(self, findings: Sequence[Finding] = (), ok: bool | None = None, /, **keys: object) -> None:
         """Sets the exit code, and under `--json` prints the one object."""
         self.ok = passes(findings) if ok is None else ok
-        if self.as_json:
+        if self.format in REPORTS:
+            from aet.cli.formats import print_report
+
+            print_report(self, list(findings))
+        elif self.format == "json":
             envelope = {"schema": JSON_SCHEMA, "command": self.command, "ok": self.ok}
             print_json(envelope | keys | {"findings": [finding.as_json(self.lang) for finding in findings]})
 

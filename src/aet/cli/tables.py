@@ -9,7 +9,7 @@ from aet.text import Text
 
 
 def show_table(session: Session, head: Sequence[Text], rows: Sequence[Sequence[str]]) -> None:
-    if session.as_json:
+    if session.is_quiet:
         return
     lines = [list(map(session.words, head)), *(list(map(session.words, row)) for row in rows)]
     widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]

@@ -9,6 +9,7 @@ from aet.evidence.caches import GENERATED
 from aet.evidence.changes import Change, Repository, fingerprint_of
 from aet.evidence.leftovers import Leftovers, is_source, left_by_commands, without_leftovers, write_times
 from aet.evidence.runner import CommandRun, Runner, run_command
+from aet.evidence.weakened_tests import Inventory
 from aet.findings import Finding
 from aet.fs import Folder
 from aet.hosts.registry import HOOK_SETTINGS
@@ -102,7 +103,7 @@ def audit(
 
     findings = _breaches(repo, baseline, rulings) + failures(runs, terms.timeout_seconds)
     permitted = [change.path for change, ruling in rulings.items() if ruling.kind == paths.ALLOWED]
-    findings += weakened_since(repo, baseline, permitted)
+    findings += weakened_since(repo, baseline.commit, permitted, baseline.tests)
     return Audit(rulings, runs, left, _fingerprint(rulings), _fingerprint(before_runs), findings)
 
 
@@ -145,9 +146,11 @@ def failures(runs: list[CommandRun], timeout: int) -> list[Finding]:
     ]
 
 
-def weakened_since(repo: Repository, baseline: Baseline, changed: list[str]) -> list[Finding]:
+def weakened_since(
+    repo: Repository, commit: str, changed: list[str], uncommitted: dict[str, Inventory]
+) -> list[Finding]:
     now = weakened_tests.inventories(repo.root, changed)
-    committed = git.read_blobs(repo.root.path, baseline.commit, now)
+    committed = git.read_blobs(repo.root.path, commit, now)
     before = {path: weakened_tests.inventory(path, content) for path, content in committed.items()}
-    before |= {path: baseline.tests[top] for path in now if (top := repo.to_top(path)) in baseline.tests}
+    before |= {path: uncommitted[top] for path in now if (top := repo.to_top(path)) in uncommitted}
     return weakened_tests.weakened(before, now)

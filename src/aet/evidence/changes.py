@@ -107,7 +107,7 @@ class Repository:
             if after is not None:
                 changes[path] = Change(
                     self.from_top(path),
-                    CREATED if before == ABSENT else DELETED if after == ABSENT else MODIFIED,
+                    kind_of(before, after),
                     after,
                     is_untracked=path in untracked,
                     is_committed=entry.is_committed,
@@ -176,6 +176,10 @@ class Repository:
             if action and action[0].rstrip(":") in ("pull", "merge", "rebase", "cherry-pick"):
                 return True
         return False
+
+
+def kind_of(before: str, after: str) -> str:
+    return CREATED if before == ABSENT else DELETED if after == ABSENT else MODIFIED
 
 
 def fingerprint_of(changes: Iterable[Change]) -> str:

@@ -5,9 +5,11 @@ from functools import cached_property
 
 from aet.errors import Refusal
 from aet.fs import Folder
+from aet.hosts.registry import SHARED_FILES
 from aet.install import owned_files
 from aet.install.installer import plan_update
 from aet.install.manifest import manifest_or_blank
+from aet.install.shared_files import parts_now
 from aet.protocol import layout
 
 
@@ -30,4 +32,6 @@ class Managed:
 
     def is_as_shipped(self, path: str) -> bool:
         """Compared with this tool's own copy: the manifest is no proof, since it can be edited along with a file."""
+        if not layout.is_installed(self.root):  # a clean uninstall leaves nothing of ours
+            return not self.root.exists(path) or (path in SHARED_FILES and not parts_now(self.root, path).ours)
         return self._unsettled is not None and path not in self._unsettled

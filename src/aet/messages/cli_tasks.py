@@ -107,3 +107,14 @@ TRACE_VALID = Text("The trace is valid: {steps} step(s).", "轨迹有效：共 {
 ONE_STDIN = Text("Only one of `--input` and `--trace` can be `-`.", "`--input` 和 `--trace` 只能有一个是 `-`。")
 IN_SCOPE = Text("In scope: {files} changed file(s).", "未越界：共 {files} 个改动文件。")
 WAS_PARTIAL = Text("It was `partial`, and is archived as that.", "它的状态是 `partial`，已按此归档。")
+OPTION_BASE = Text(
+    "Audit the whole branch since it left REF, as a pull-request gate.",
+    "审计本分支从 REF 分出以来的全部改动，用作 PR 门禁。",
+)
+OPTION_STAGED = Text(
+    "Check only the scope of the staged files, and run nothing.", "只检查暂存文件是否越界，不运行任何命令。"
+)
+BASE_OR_STAGED = Text(
+    "Give either `--base` with a branch or commit, or `--staged`.",
+    "请二选一：`--base` 加上分支或提交，或者 `--staged`。",
+)

@@ -9,6 +9,8 @@ from aet.protocol import layout
 from aet.protocol.jsonfile import read_json
 from aet.protocol.results import has_run
 
+ABANDONED = "abandoned"
+
 
 def newest_result(root: Folder) -> str | None:
     """Names start with the date, so only the last day's entries are opened."""

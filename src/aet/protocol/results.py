@@ -22,15 +22,15 @@ def status_of(result: JsonFile | None, task_id: str) -> str | None:
     return str(result.data.get("status"))
 
 
-def check_results(root: Folder) -> list[Finding]:
+def check_results(root: Folder, folder: str = layout.PROJECT) -> list[Finding]:
     """Both files against their schemas, and then against each other."""
     from aet.protocol.schemas import check_schema
 
     findings: list[Finding] = []
     valid: dict[str, JsonFile] = {}
-    for name, path in (("result", layout.RESULT), ("metrics", layout.METRICS)):
+    for name in ("result", "metrics"):
         with collecting(findings):
-            if file := read_json(root, path):
+            if file := read_json(root, f"{folder}/{name}.json"):
                 found = check_schema(file, name)
                 findings += found
                 if passes(found):

@@ -12,12 +12,12 @@ from aet.messages import record as words
 from aet.messages import tasks as msg
 from aet.plan import Plan
 from aet.protocol import bundle, layout, runtime_updates
+from aet.protocol.archive import ABANDONED
 from aet.protocol.jsonfile import dump_json
 from aet.tasks.current import Task, read_task, status_problems
 from aet.tasks.repository import require_repository
 
 FORMAT = 1
-ABANDONED = "abandoned"
 RECORD = (*layout.RESULT_FILES, layout.APPROVAL)
 
 

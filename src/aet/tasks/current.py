@@ -7,11 +7,12 @@ from aet.findings import Finding
 from aet.fs import Folder
 from aet.messages import tasks as msg
 from aet.messages.claims import STATUS_EDITED
+from aet.policy.terms import Terms
 from aet.protocol import layout, results
 from aet.protocol.contract import READY, Contract, read_contract
 from aet.protocol.jsonfile import JsonFile, read_json
-from aet.tasks import terms
 from aet.tasks.approval import Approval, read_approval
+from aet.tasks.terms import changes_between, matches, terms_of
 from aet.text import some_of
 
 CLOSING = (results.SUCCESS, results.PARTIAL)
@@ -21,6 +22,11 @@ class Task(NamedTuple):
     contract: Contract | None
     approval: Approval | None
     result: JsonFile | None
+
+    @property
+    def terms(self) -> Terms | None:
+        """The approved ones, where there are any."""
+        return self.approval.terms if self.approval else terms_of(self.contract) if self.contract else None
 
     @property
     def is_open(self) -> bool:
@@ -49,33 +55,33 @@ class Task(NamedTuple):
         return self.status in CLOSING and is_confirmed and not self.contract.has_verification
 
 
-def read_task(root: Folder, findings: list[Finding]) -> Task:
+def read_task(root: Folder, findings: list[Finding], folder: str = layout.PROJECT) -> Task:
     """A part that cannot be read is None, and the reason is added to `findings`."""
     contract = approval = result = None
     with collecting(findings):
-        contract = read_contract(root)
+        contract = read_contract(root, f"{folder}/task.md")
     with collecting(findings):
-        approval = read_approval(root)
+        approval = read_approval(root, f"{folder}/approval.json")
     with collecting(findings):
-        result = read_json(root, layout.RESULT)
+        result = read_json(root, f"{folder}/result.json")
     return Task(contract, approval, result)
 
 
 def approval_problem(task: Task, severity: str) -> Finding | None:
     """Why the contract in task.md is not the one that was approved."""
     contract, approval = task.contract, task.approval
-    if approval is None or terms.matches(approval, contract):
+    if approval is None or matches(approval, contract):
         return None
     if contract and contract.task_id != approval.task_id:
         return msg.ANOTHER_TASKS_APPROVAL.found(severity, layout.APPROVAL, approved=approval.task_id)
-    changes = terms.changes_between(approval.terms, terms.terms_of(contract)) if contract else []
+    changes = changes_between(approval.terms, terms_of(contract)) if contract else []
     return msg.CONTRACT_CHANGED.found(severity, layout.TASK, changes=some_of((line[:80] for line in changes), 4) or "-")
 
 
 def status_problems(task: Task) -> list[Finding]:
     closed = task.approval.closed if task.approval else None
     if closed and task.result and task.status == results.SUCCESS and closed.status != task.status:
-        return [STATUS_EDITED.error(layout.RESULT, task.result.line("status"), status=closed.status)]
+        return [STATUS_EDITED.error(task.result.path, task.result.line("status"), status=closed.status)]
     return []
 
 

@@ -38,7 +38,7 @@ class ManagedChanges:
             return self._shared(path)
         if not path.startswith(_PLACES):
             return None
-        was_pruned = change.kind == DELETED and path.startswith((f"{layout.TEMPLATE}/", *OWNED_FILES))
+        was_pruned = change.kind == DELETED and path.startswith((f"{layout.TEMPLATE}/", layout.README, *OWNED_FILES))
         if path not in self._managed.owned and not was_pruned:
             return None
         if self._managed.is_as_shipped(path):

@@ -10,7 +10,7 @@ from aet.status.doctor import examine, state_of
 COLOURS = {"ready": "green", "ready_with_warnings": "yellow", "needs_repair": "red"}
 
 
-@command("doctor", msg.HELP_DOCTOR)
+@command("doctor", msg.HELP_DOCTOR, reports=True)
 @strict_option
 def doctor(session: Session, strict: bool) -> None:
     findings = examine(session.root)

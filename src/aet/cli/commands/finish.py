@@ -2,21 +2,23 @@ from typing import Any
 
 import click
 
-from aet.cli.audits import show_audit, show_runs
+from aet.cli.audits import show_review, show_runs
 from aet.cli.changes import report_plan
 from aet.cli.framework import command, dry_run_option, option, yes_option
 from aet.cli.inputs import read_input
 from aet.cli.progress import runner_with_progress
 from aet.cli.session import Session
 from aet.errors import Refusal, refuse_on_errors
+from aet.findings import Finding
 from aet.fs import decode
 from aet.messages import cli_tasks as msg
 from aet.messages.tasks import CHANGED_WHILE_ASKING
 from aet.plan import carry_out
 from aet.protocol import results
 from aet.protocol.trace import check_trace
+from aet.reports.review import of_audit
 from aet.tasks import finish as finishing
-from aet.tasks.current import CLOSING
+from aet.tasks.current import CLOSING, Task
 from aet.tasks.notes import parse_notes
 from aet.tasks.record import Outcome
 from aet.tasks.repository import require_repository, sign
@@ -47,9 +49,15 @@ def finish(
     inputs = [session.root.resolve(session.place(name)) for name in (notes_file, trace) if name and name != "-"]
     runner = runner_with_progress(session)
     outcome = finishing.judge(session.root, notes, runner, blocked or "", dry_run, inputs)
-    keys = show_audit(session, outcome.audit)
-    session.show_findings(outcome.findings)
-    _record(session, outcome, dry_run, keys)
+    keys = show_review(session, of_audit(Task(None, outcome.approval, None), outcome.audit))
+    advice = []
+    if outcome.approval.baseline.dirty and outcome.status in CLOSING:
+        from aet.gate.checks import older_changes_rejected
+
+        own = {*(change.path for change in outcome.audit.changes), *outcome.audit.leftovers}
+        advice = older_changes_rejected(session.root, outcome.approval, own)
+    session.show_findings(outcome.findings + advice)
+    _record(session, outcome, dry_run, keys, advice)
 
 
 @command("accept", msg.HELP_ACCEPT)
@@ -72,10 +80,10 @@ def accept(session: Session, yes: bool, dry_run: bool) -> None:
     outcome = shown if yes or dry_run else finishing.judge_acceptance(session.root, sign(session.root, via))
     if outcome.audit.fingerprint != shown.audit.fingerprint:
         raise Refusal(CHANGED_WHILE_ASKING.error("."))
-    _record(session, outcome, dry_run, {})
+    _record(session, outcome, dry_run, {}, [])
 
 
-def _record(session: Session, outcome: Outcome, dry_run: bool, keys: dict[str, Any]) -> None:
+def _record(session: Session, outcome: Outcome, dry_run: bool, keys: dict[str, Any], advice: list[Finding]) -> None:
     plan = carry_out(lambda: finishing.plan_record(session.root, outcome), dry_run)
     keys |= report_plan(session, plan, dry_run, listing=False)
     status = outcome.status
@@ -84,4 +92,6 @@ def _record(session: Session, outcome: Outcome, dry_run: bool, keys: dict[str, A
         session.say(msg.NODES_REMAIN(nodes="; ".join(outcome.open_nodes)))
     elif status == results.PARTIAL:
         session.say(msg.NEEDS_ACCEPTANCE)
-    session.conclude(outcome.findings, status in CLOSING, task_id=outcome.approval.task_id, status=status, **keys)
+    session.conclude(
+        outcome.findings + advice, status in CLOSING, task_id=outcome.approval.task_id, status=status, **keys
+    )

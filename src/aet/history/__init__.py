@@ -1,0 +1,1 @@
+"""Reads the archive and the current task, for people."""
