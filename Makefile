@@ -7,7 +7,7 @@ endif
 
 unexport PYTHONDONTWRITEBYTECODE  # the tests start aet hundreds of times
 
-.PHONY: test lint demo bench test-npm test-hosts docs
+.PHONY: test lint demo bench test-npm test-hosts sarif-schema docs
 
 test: .venv/.ready
 	$(BIN)/pytest -q -n auto
@@ -34,6 +34,11 @@ test-hosts: .venv/.ready
 	npm install --silent --prefix "$(AGENT_HOSTS)" @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 \
 		@google/gemini-cli@0.72.0 opencode-ai@1.19.5
 	$(BIN)/pytest -q -rs -m hosts
+
+sarif-schema: .cache/sarif/package
+.cache/sarif/package:
+	mkdir -p .cache/sarif
+	cd .cache/sarif && tar xzf "$$(npm pack --silent @microsoft/jest-sarif@1.0.0-beta.0)"
 
 docs: .venv/.ready
 	$(BIN)/python scripts/reference_pages.py

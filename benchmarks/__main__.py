@@ -5,7 +5,7 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-SUITES = ["startup", "verify", "hook"]
+SUITES = ["startup", "verify", "hook", "history"]
 
 missed = 0
 for suite in sys.argv[1:] or SUITES:

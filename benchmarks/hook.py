@@ -7,10 +7,10 @@ from pathlib import Path
 from benchmarks.harness import Case, Check, aet, measure, new_repo, run
 
 
-def guarded_repo(scratch: Path) -> Path:
+def guarded_repo(scratch: Path, verify: str = "pytest -q") -> Path:
     folder = new_repo(scratch)
     run(aet(), "init", "--lang", "en", "--hooks", folder=folder)
-    terms = ["--allow", "src", "--allow", "tests/**/*.py", "--deny", "*.pem", "--verify", "pytest -q"]
+    terms = ["--allow", "src", "--allow", "tests/**/*.py", "--deny", "*.pem", "--verify", verify]
     run(aet(), "new", "An open task", *terms, "--approve", folder=folder)
     return folder
 

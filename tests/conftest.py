@@ -6,7 +6,7 @@ from hypothesis import settings
 
 pytest.register_assert_rewrite("tests.support")
 
-from tests.support import SHOP, Repo, new_repo  # noqa: E402
+from tests.support import CHECKOUT, SHOP, Repo, new_repo  # noqa: E402
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=400)
 settings.load_profile("seeded")
@@ -66,3 +66,25 @@ def task(shop):
     shop.start()
     shop.fix()
     return shop
+
+
+@pytest.fixture
+def source(tmp_path):
+    """This project's files, committed in a repository of their own."""
+    copy = new_repo(tmp_path / "source")
+    for name in ("src", "templates", "scripts"):
+        shutil.copytree(CHECKOUT / name, copy / name)
+    for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore", ".pre-commit-hooks.yaml"):
+        shutil.copy(CHECKOUT / name, copy / name)
+    copy.commit()
+    return copy
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("needs Chromium (apt-get install chromium)")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)

@@ -7,24 +7,13 @@ import sys
 
 import pytest
 
-from tests.support import CHECKOUT, new_repo
+from tests.support import new_repo
 
 
 def run(*arguments, cwd=None):
     done = subprocess.run(list(map(str, arguments)), cwd=cwd, capture_output=True, encoding="utf-8", errors="replace")
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
-
-
-@pytest.fixture
-def source(tmp_path):
-    copy = new_repo(tmp_path / "source")
-    for name in ("src", "templates"):
-        shutil.copytree(CHECKOUT / name, copy / name)
-    for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
-        shutil.copy(CHECKOUT / name, copy / name)
-    copy.commit()
-    return copy
 
 
 @pytest.mark.parametrize("origin", ["wheel", "git"])
