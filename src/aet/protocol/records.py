@@ -1,5 +1,6 @@
 """Loads stored JSON into typed records, without the cost of importing jsonschema."""
 
+from functools import cache
 from types import NoneType, UnionType
 from typing import Any, TypeVar, cast, get_args, get_origin
 
@@ -25,19 +26,24 @@ def _plain(value: Any) -> Any:
     return [_plain(item) for item in value] if isinstance(value, list) else value
 
 
+@cache
+def _parts_of(kind: Any) -> tuple[Any, tuple[Any, ...]]:
+    return get_origin(kind), get_args(kind)
+
+
 def _convert(kind: Any, value: Any, key: str) -> Any:
-    origin, arguments = get_origin(kind), get_args(kind)
-    if kind is Any or (value is None and NoneType in arguments):
+    if type(value) is kind or kind is Any or (kind is float and type(value) is int):
+        return value
+    origin, arguments = _parts_of(kind)
+    if value is None and NoneType in arguments:
         return value
     if origin is UnionType:
         return _convert(arguments[0], value, key)
     if origin is list and isinstance(value, list):
-        return [_convert(arguments[0], item, key) for item in value]
+        return [item if type(item) is arguments[0] else _convert(arguments[0], item, key) for item in value]
     if origin is dict and isinstance(value, dict):
         return {name: _convert(arguments[1], item, key) for name, item in value.items()}
     if hasattr(kind, "_fields") and isinstance(value, dict):
         given = kind._field_defaults | value
         return kind(*(_convert(kind.__annotations__[name], given.get(name), name) for name in kind._fields))
-    if type(value) is kind or (kind is float and type(value) is int):
-        return value
     raise Misshapen(key)
