@@ -3,7 +3,7 @@ description: Checks that approved tasks cover every change of a pull request, an
 inputs:
   base:
     description: The branch or commit that the change will be merged into. Check out with fetch-depth 0.
-    default: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
+    default: ${{ github.base_ref && format('origin/{0}', github.base_ref) || github.event.merge_group.base_sha }}
   strict:
     description: Fail on warnings too, and on changes with no task.
     default: "false"

@@ -174,13 +174,13 @@ class Folder:
                     shutil.copy2(self.at(old), new, follow_symlinks=False)
 
     @contextmanager
-    def locked(self, path: str) -> Iterator[None]:
+    def locked(self, path: str, wait: float = LOCK_WAIT_SECONDS) -> Iterator[None]:
         import filelock
 
         lock = filelock.FileLock(self.at(path))
         with _explained(path, writing=True):
             try:
-                lock.acquire(timeout=LOCK_WAIT_SECONDS)
+                lock.acquire(timeout=wait, poll_interval=0.005)
             except filelock.Timeout:
                 raise Refusal(msg.BUSY.error(path)) from None
         try:

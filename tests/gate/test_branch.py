@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from tests.support import APPROVAL, CHECK, METRICS, PROPOSALS, PYTHON, RESULT, SHOP, TASK, proposal
@@ -231,3 +233,18 @@ def test_staged_files_are_checked_and_nothing_runs(branch):
     branch.git("add", GUIDE)
     assert branch.aet("verify", "--staged", "--json", code=1).problems == [("out-of-scope", GUIDE)]
     assert not (branch / "runs.log").exists()
+
+
+def test_two_branches_put_away_mains_task_alike_and_a_copy_covers_nothing(branch):
+    branch.do_task(FIX, archive=False)
+    branch.git("branch", "-f", "main")
+    for name in ("main", "work"):
+        branch.git("checkout", "-q", name)
+        branch.aet("archive")
+        branch.commit(name)
+    branch.git("merge", "-q", "--no-edit", "main")
+    [record] = branch.path.glob("ai/project/archive/2*")
+    shutil.copytree(record, record.with_name("20991231-again"))
+    branch.write({"src/more.py": "Unapproved"})
+    branch.commit()
+    assert branch.gate("--strict", code=1).codes == ["no-task"]

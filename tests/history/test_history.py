@@ -66,7 +66,11 @@ def test_a_damaged_entry_is_named_and_skipped(past, name, content):
 def test_odd_values_in_a_hand_written_record_are_unknown(past):
     folder = "ai/project/archive/20250301-by-hand"
     past.patch(
-        f"{folder}/metrics.json", model_tier=[], duration_minutes="5", input_tokens_estimated=10**400, unknown_fields=3
+        f"{folder}/metrics.json",
+        model_tier=[],
+        duration_minutes="soon",
+        input_tokens_estimated=10**400,
+        unknown_fields=3,
     )
     past.patch(
         f"{folder}/result.json", files_changed=[1, {"file": "a", "reason": 2}], receipt={"commands": 1}, issues="x"
@@ -84,3 +88,14 @@ def test_the_page_replaces_only_itself(past):
     for _ in range(2):
         past.aet("history", "--html", "out/page.html")
     assert past.refuses("history", "--html", "docs/guide.md").codes == ["file-exists"]
+
+
+def test_values_as_agents_type_them_and_a_failure_that_was_given_up(past):
+    folder = "ai/project/archive/20250301-by-hand"
+    past.patch(f"{folder}/metrics.json", model_tier="Strong", duration_minutes="20")
+    past.patch(f"{folder}/result.json", status="Partial", files_changed=["lib/a.py"])
+    [task] = past.aet("history", "--json", "--path", str(past / "lib")).json["tasks"]
+    assert (task["status"], task["model_tier"], task["duration_minutes"]) == ("partial", "strong", 20)
+    past.finish("--blocked", "No access", status="blocked")
+    past.aet("archive", "--abandon")
+    assert statuses(past, "--status", "blocked") == ["blocked"]

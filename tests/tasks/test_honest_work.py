@@ -271,3 +271,18 @@ def test_words_added_to_the_page_are_backed_up(task):
     task.append("ai/project/result.md", "\nMy own note\n")
     [backup] = task.finish().json["backups"]
     assert "My own note" in task.read(backup["backup"])
+
+
+def test_a_merge_with_a_conflict_names_the_cause_too(shop):
+    shop.git("checkout", "-qb", "theirs")
+    shop.write({PRICE: "theirs\n", GUIDE: "A colleague's work"})
+    shop.commit()
+    shop.git("checkout", "-q", "main")
+    shop.start()
+    shop.fix()
+    shop.commit()
+    with pytest.raises(subprocess.CalledProcessError):
+        shop.git("merge", "theirs")
+    shop.fix()
+    shop.commit()
+    assert shop.aet("verify", "--json", code=1).codes == ["baseline-moved"]

@@ -38,25 +38,34 @@ COMMANDS = {
 
 
 class App(Command, click.Group):
+    def __init__(self, name: str, text: Text, places: dict[str, str], package: str) -> None:
+        """`places` gives each command's `module:name` within `package`."""
+        version = Option(
+            ["--version"], text=msg.OPTION_VERSION, is_flag=True, expose_value=False, callback=_show_version
+        )
+        super().__init__(name, text=text, callback=_help_if_idle, invoke_without_command=True, params=[version])
+        self.places = places
+        self.package = package
+
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        return list(self.places)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> Command | None:
-        if cmd_name not in COMMANDS:
+        if cmd_name not in self.places:
             return None
-        module, name = COMMANDS[cmd_name].split(":")
-        found: Command = getattr(import_module(f"aet.cli.commands.{module}"), name)
+        module, name = self.places[cmd_name].split(":")
+        found: Command = getattr(import_module(f"{self.package}.{module}"), name)
         return found
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        if args[0] not in COMMANDS and not ctx.resilient_parsing:
-            ctx.fail(unknown(msg.NO_SUCH_COMMAND, args[0], list(COMMANDS)).say(session_of(ctx).language()))
+        if args[0] not in self.places and not ctx.resilient_parsing:
+            ctx.fail(unknown(msg.NO_SUCH_COMMAND, args[0], list(self.places)).say(session_of(ctx).language()))
         return super().resolve_command(ctx, args)
 
     def help_sections(self, context: click.Context, lang: str) -> list[tuple[Text, list[tuple[str, str]]]]:
-        commands = {name: self.get_command(context, name) for name in COMMANDS}
+        commands = {name: self.get_command(context, name) for name in self.places}
         rows = [(name, found.text.say(lang).split("\n")[0]) for name, found in commands.items() if found]
         return [(msg.COMMANDS, rows), *super().help_sections(context, lang)]
 
@@ -70,7 +79,7 @@ def unknown(text: Text, name: str, known: list[str]) -> Text:
 
 def _show_version(context: click.Context, _: click.Parameter, wanted: bool) -> None:
     if wanted and not context.resilient_parsing:
-        click.echo(f"aet {__version__}")
+        click.echo(f"{context.command.name} {__version__}")
         context.exit()
 
 
@@ -80,22 +89,16 @@ def _help_if_idle() -> None:
         click.echo(context.get_help())
 
 
-app = App(
-    "aet",
-    text=msg.ABOUT,
-    callback=_help_if_idle,
-    invoke_without_command=True,
-    params=[Option(["--version"], text=msg.OPTION_VERSION, is_flag=True, expose_value=False, callback=_show_version)],
-)
+app = App("aet", msg.ABOUT, COMMANDS, "aet.cli.commands")
 
 
-def run(arguments: list[str]) -> NoReturn:
+def run(arguments: list[str], app: App = app) -> NoReturn:
     session = Session()
     try:
         # Click would expand `*` and `~` itself on Windows, and turn a path pattern into today's file names.
-        code = app.main(arguments, "aet", obj=session, standalone_mode=False, windows_expand_args=False)
+        code = app.main(arguments, app.name, obj=session, standalone_mode=False, windows_expand_args=False)
     except click.UsageError as error:
-        _report_usage_error(error, _language_in(arguments) or session.language())
+        _report_usage_error(error, _language_in(arguments) or session.language(), app)
         code = 2
     except click.Abort:
         click.echo(msg.INTERRUPTED.say(session.language()), err=True)
@@ -109,7 +112,7 @@ def _language_in(arguments: list[str]) -> str | None:
     return next((lang for lang in LANGUAGES if f" --lang {lang} " in line or f" -l {lang} " in line), None)
 
 
-def _report_usage_error(error: click.UsageError, lang: str) -> None:
+def _report_usage_error(error: click.UsageError, lang: str, app: App) -> None:
     message: Text | None = None
     if isinstance(error, click.NoSuchOption):
         message = unknown(msg.NO_SUCH_OPTION, error.option_name, list(error.possibilities or ()))
@@ -123,5 +126,5 @@ def _report_usage_error(error: click.UsageError, lang: str) -> None:
         message = msg.MISSING_VALUE(name=error.option_name)
     elif error.message.startswith("Got unexpected extra"):
         message = msg.EXTRA_ARGUMENTS(words=error.message.partition("(")[2][:-1])
-    path = error.ctx.command_path if error.ctx else "aet"
+    path = error.ctx.command_path if error.ctx else app.name
     click.echo(msg.USAGE_ERROR(cause=message or error.format_message(), command=path).say(lang), err=True)

@@ -168,6 +168,8 @@ class Repository:
         top, commit = self.top.path, baseline.commit
         if commit and git.attempt(top, "merge-base", "--is-ancestor", commit, "HEAD").returncode:
             return True
+        if git.text(top, "rev-list", "--merges", "-n", "1", f"{commit}..HEAD" if commit else "HEAD"):
+            return True
         reflog = git.text(top, "reflog", "--date=unix", "--format=%H %gd %gs", "-n", "1000", "HEAD", fine=(0, 128))
         for line in reflog.splitlines():
             target, selector, *action = line.split()

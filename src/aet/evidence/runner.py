@@ -7,7 +7,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -43,19 +43,28 @@ Runner = Callable[[str, str, int], CommandRun]
 """Given the command, the folder and the timeout in seconds."""
 
 
-def run_command(command: str, folder: str, timeout: int, progress: Progress | None = None) -> CommandRun:
-    started = time.monotonic()
+class Launch(NamedTuple):
+    wrapper: Sequence[str] = ()
+    """A sandbox's command line, which the shell's is appended to."""
+    environment: dict[str, str] | None = None
+    tail_characters: int = TAIL_CHARACTERS
+
+
+def run_command(
+    command: str, folder: str, timeout: int, progress: Progress | None = None, launch: Launch | None = None
+) -> CommandRun:
+    started, launch = time.monotonic(), launch or Launch()
     process = subprocess.Popen(
-        command,
-        shell=True,
+        [*launch.wrapper, "/bin/sh", "-c", command] if launch.wrapper else command,
+        shell=not launch.wrapper,
         cwd=folder,
-        env=git.environment(),
+        env=git.environment() if launch.environment is None else launch.environment,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         start_new_session=True,
     )
-    output = _Tail(process)
+    output = _Tail(process, launch.tail_characters)
     exit_code = None
     try:
         while exit_code is None and (elapsed := time.monotonic() - started) < timeout:
@@ -80,9 +89,10 @@ def _end_process_group(process: subprocess.Popen[bytes]) -> None:
 
 
 class _Tail(threading.Thread):
-    def __init__(self, process: subprocess.Popen[bytes]) -> None:
+    def __init__(self, process: subprocess.Popen[bytes], size: int) -> None:
         super().__init__(daemon=True)
         self.process = process
+        self.size = size
         self.kept = bytearray()
         self.start()
 
@@ -96,15 +106,17 @@ class _Tail(threading.Thread):
     def text(self, folder: str) -> str:
         """Masked before it is cut, so that no half of a secret is left at the edge."""
         text = _TERMINAL_CODES.sub("", bytes(self.kept).decode(errors="replace")).replace("\r\n", "\n")
-        return mask_secrets(text).replace(folder, ".").replace("\r", "\n").rstrip()[-TAIL_CHARACTERS:]
+        return mask_secrets(text).replace(folder, ".").replace("\r", "\n").rstrip()[-self.size :]
+
+
+def secrets_in(name: str, value: str) -> list[str]:
+    """The parts of an environment variable that look secret."""
+    is_secret = _SECRET_NAME.search(name) and value.lower() not in ("true", "false")
+    return _URL_PASSWORD.findall(value) + [line.strip() for line in value.splitlines() if is_secret]
 
 
 def mask_secrets(text: str) -> str:
-    secrets = set()
-    for name, value in os.environ.items():
-        secrets.update(_URL_PASSWORD.findall(value))
-        if _SECRET_NAME.search(name) and value.lower() not in ("true", "false"):
-            secrets.update(line.strip() for line in value.splitlines())
+    secrets = {secret for name, value in os.environ.items() for secret in secrets_in(name, value)}
     for secret in sorted(secrets, key=len, reverse=True):
         if len(secret) >= 4:
             text = text.replace(secret, MASK)

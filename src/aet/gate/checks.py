@@ -46,7 +46,9 @@ def check_branch(root: Folder, ref: str, runner: Runner | None, strict: bool = F
     records = records_in(root, base, folders + current)
     found = covers(repo, base, changes, records, folders)
 
-    findings = [finding for record in records for finding in record.findings] + _breaches(root, found, bool(records))
+    findings = [finding for record in records for finding in record.findings] + _breaches(
+        root, base, found, bool(records)
+    )
     if not records and (uncovered := [change.path for change, each in found.items() if each.ruling.kind == OUTSIDE]):
         findings.append(msg.NO_TASK.found(ERROR if strict else NOTICE, files=some_of(uncovered)))
     if dirty := diffs.uncommitted(repo):
@@ -66,15 +68,15 @@ def check_branch(root: Folder, ref: str, runner: Runner | None, strict: bool = F
     return Gate(base, records, found, runs, distinct(findings))
 
 
-def _breaches(root: Folder, found: dict[Change, Cover], has_tasks: bool) -> list[Finding]:
+def _breaches(root: Folder, base: str, found: dict[Change, Cover], has_tasks: bool) -> list[Finding]:
     findings = []
     version = installed_version(root)
     for change, (ruling, _) in found.items():
         if ruling.kind == OUTSIDE:
             findings += [msg.UNCOVERED.error(change.path, how=KINDS[change.kind])] if has_tasks else []
-        elif (
-            ruling.kind == PROTECTED and version not in ("", __version__) and not change.path.startswith(layout.ARCHIVE)
-        ):
+        elif ruling.kind == PROTECTED and change.path.startswith(f"{layout.ARCHIVE}/"):
+            findings.append(msg.ARCHIVE_CHANGED.error("/".join(change.path.split("/")[:4]), base=base[:12]))
+        elif ruling.kind == PROTECTED and version not in ("", __version__):
             findings.append(msg.OTHER_VERSION.error(layout.VERSION, installed=version, tool=__version__))
         elif not ruling.permits:
             findings.append(audit.breach(change, ruling))
@@ -92,12 +94,12 @@ def check_staged(root: Folder) -> Gate:
         if approval.closed is None or committed.split() != (root.read(layout.APPROVAL) or b"").split():
             records.append(_current(approval))
     found = covers(repo, base, changes, records, folders)
-    return Gate(base, records, found, [], distinct(_breaches(root, found, bool(records))))
+    return Gate(base, records, found, [], distinct(_breaches(root, base, found, bool(records))))
 
 
 def _current(approval: Approval) -> Record:
-    status = approval.closed.status if approval.closed else "open"
-    return Record(layout.PROJECT, Task(None, approval, None), status, approval.terms, approval.proposals, [])
+    task = Task(None, approval, None)
+    return Record(layout.PROJECT, task, task.standing, approval.terms, approval.proposals, [])
 
 
 def older_changes_rejected(root: Folder, approval: Approval, own: set[str]) -> list[Finding]:

@@ -28,7 +28,9 @@ def covers(
     repo: Repository, base: str, changes: list[Change], records: list[Record], new_folders: list[str]
 ) -> dict[Change, Cover]:
     root, changed = repo.root, {change.path for change in changes}
-    tasks = [(paths.through_links(each.terms, root.resolve, changed), each.proposals) for each in records if each.terms]
+    tasks = [
+        (paths.through_links(each.terms, root.resolve, changed), each.proposals) for each in records[::-1] if each.terms
+    ]
     shared = [path for path in shared_files.names(root) if not is_outside(path)]
     before = git.read_blobs(root.path, base, [*shared, *layout.DIRECTION_FILES])
     parts = {path: list(shared_files.split(path, before.get(path))) for path in shared}

@@ -1,5 +1,6 @@
 """The tasks that a set of changes brings with it, and whether their records hold."""
 
+import re
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from aet.protocol.archive import ABANDONED
 from aet.protocol.jsonfile import read_json
 from aet.tasks import claims
 from aet.tasks.approval import Approval, parse_approval
+from aet.tasks.archive import slug
 from aet.tasks.current import CLOSING, Task, approval_problem, read_task, status_problems
 from aet.tasks.terms import terms_of
 
@@ -34,10 +36,7 @@ class Record(NamedTuple):
 def new_archive_folders(root: Folder, base: str, changes: list[Change]) -> list[str]:
     inside = (change.path.split("/") for change in changes if change.path.startswith(f"{layout.ARCHIVE}/"))
     touched = {"/".join(parts[:4]) for parts in inside if parts[4:]}
-    listing = (
-        git.run(root.path, "ls-tree", "-z", "--name-only", base, f"{layout.ARCHIVE}/") if base and touched else b""
-    )
-    return sorted(touched - set(git.fields(listing)))
+    return sorted(touched - set(_archive_at(root, base))) if touched else []
 
 
 def records_in(root: Folder, base: str, folders: list[str]) -> list[Record]:
@@ -58,9 +57,24 @@ def records_in(root: Folder, base: str, folders: list[str]) -> list[Record]:
                 and result is not None
                 and result.source.split() == before.get(layout.RESULT, b"").split()
             )
+        is_old = is_old or (approval is not None and _is_archived_at(root, base, approval))
         if not is_old and (approval or record.task.contract or record.findings):
             found.append(record)
     return found
+
+
+def _is_archived_at(root: Folder, base: str, approval: Approval) -> bool:
+    name = slug(re.sub(r"^\d{8}-", "", approval.task_id), most=40)
+    namesakes = (f"{folder}/approval.json" for folder in _archive_at(root, base) if name in folder)
+    for path, source in git.read_blobs(root.path, base, namesakes).items():
+        with suppress(Refusal):
+            if parse_approval(path, source)[:3] == approval[:3]:
+                return True
+    return False
+
+
+def _archive_at(root: Folder, base: str) -> list[str]:
+    return git.fields(git.run(root.path, "ls-tree", "-z", "--name-only", base, f"{layout.ARCHIVE}/")) if base else []
 
 
 def _read(root: Folder, folder: str) -> Record:
@@ -102,7 +116,7 @@ def _read(root: Folder, folder: str) -> Record:
 
 def _approved(root: Folder, folder: str, task: Task, approval: Approval, settled: list[str]) -> Record:
     path, terms = f"{folder}/task.md", approval.terms
-    status = approval.closed.status if approval.closed else "open"
+    status = task.standing
     was_overwritten = approval.closed is not None and task.contract is None and not root.exists(path)
     if not was_overwritten and (problem := approval_problem(task, ERROR)):
         return Record(folder, task, status, None, [], [problem._replace(path=path)])

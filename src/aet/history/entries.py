@@ -65,15 +65,17 @@ def _read(root: Folder, folder: str) -> list[tuple[str, Entry]]:
     is_current = folder == layout.PROJECT
     approval = read_approval(root, f"{folder}/approval.json")
     result, metrics, stamp = (read_json(root, f"{folder}/{name}.json") for name in ("result", "metrics", "archive"))
-    if result and result.data.get("status") not in results.STATUSES:
-        raise Refusal(msg.NO_STATUS.error(result.path, result.line("status")))
+    if result:
+        result.data["status"] = str(result.data.get("status")).strip().lower()
+        if result.data["status"] not in results.STATUSES:
+            raise Refusal(msg.NO_STATUS.error(result.path, result.line("status"), choices=", ".join(results.STATUSES)))
     result = result if results.has_run(result) else None
     terms = approval.terms if approval else None
     if terms is None and (is_current or result is None) and (contract := read_contract(root, f"{folder}/task.md")):
         terms = terms_of(contract)
-    if terms is None and result is None:
-        if is_current:
-            return []
+    if is_current and not (terms or result):
+        return []
+    if not (is_current or approval or result or stamp):
         raise Refusal(msg.NO_RECORD.error(folder))
 
     said = result.data if result and (terms is None or results.status_of(result, terms.task_id)) else {}
@@ -95,7 +97,7 @@ def _read(root: Folder, folder: str) -> list[tuple[str, Entry]]:
         approved_by=approval.approved.by if approval else None,
         approved_via=approval.approved.via if approval else None,
         model=_typed(known, "model", str) or None,
-        model_tier=tier if (tier := known.get("model_tier")) in MODEL_TIERS else None,
+        model_tier=tier if (tier := str(known.get("model_tier")).lower()) in MODEL_TIERS else None,
         escalated=_typed(known, "escalated", bool),
         human_fix_required=_typed(known, "human_fix_required", bool),
         duration_minutes=_amount(known, "duration_minutes"),
@@ -110,7 +112,7 @@ def _read(root: Folder, folder: str) -> list[tuple[str, Entry]]:
 
 
 def _status(approval: Approval | None, result: dict[str, Any], stamp: dict[str, Any], is_current: bool) -> str:
-    if stamp.get("outcome") == ABANDONED:
+    if stamp.get("outcome") == ABANDONED and result.get("status") not in (results.FAILED, results.BLOCKED):
         return ABANDONED
     if approval and approval.closed and approval.closed.status in ENDED:
         return approval.closed.status
@@ -133,9 +135,11 @@ def _typed(data: dict[str, Any], key: str, kind: type[Value]) -> Value | None:
 def _amount(data: dict[str, Any], key: str) -> float | None:
     """A result written by hand has 0 for a number that is not known."""
     value = data.get(key)
+    value = float(value) if isinstance(value, str) and re.fullmatch(r"\d+(?:\.\d+)?", value) else value
     return value if isinstance(value, int | float) and value is not True and 0 < value < 10**15 else None
 
 
 def _rows(result: JsonFile | None, key: str, *fields: str) -> list[dict[str, Any]]:
-    items = listed(result, key, fields[0]) if result else []
-    return [{field: _typed(item, field, str) for field in fields} for _, item in items]
+    items = [item for _, item in listed(result, key, fields[0])] if result else []
+    items += [{fields[0]: text} for text in texts_in(result.data, key)] if result else []
+    return [{field: _typed(item, field, str) for field in fields} for item in items]

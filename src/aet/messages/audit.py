@@ -6,7 +6,8 @@ from aet.text import Text
 KINDS = {"created": Text("created", "新建"), "modified": Text("modified", "修改"), "deleted": Text("deleted", "删除")}
 HIDDEN = Text("{kind} (and hidden by an ignore rule added since approval)", "{kind}（且被批准之后新增的忽略规则隐藏）")
 ONLY_IN_GIT = Text(
-    "{kind} (in the index or a commit, though not in the working tree)", "{kind}（改动在暂存区或提交里，工作区看不到）"
+    "{kind} (in the index or a commit, though not in the working tree: commit the undoing too)",
+    "{kind}（改动在暂存区或提交里，工作区看不到；撤销之后也要提交）",
 )
 DISCARDED = Text(
     "put back to its commit, losing edits that were there before the task",
@@ -40,11 +41,11 @@ BREACHES = {
         "protected-changed",
         en=(
             "It was {how}, and no task may change the protocol's files, block, hooks or archive.",
-            "Restore it from git. `aet update` restores all but the archive.",
+            "Restore it from git; `aet update` restores all but the archive. For hooks of your own, name the file in `allowed`.",
         ),
         zh=(
             "它被{how}，而任何任务都不得改动协议的文件、区块、钩子和归档。",
-            "请从 git 恢复；除归档之外，也可以用 `aet update` 恢复。",
+            "请从 git 恢复；除归档之外，也可以用 `aet update` 恢复。要改你自己的钩子，请在 `allowed` 里点名该文件。",
         ),
     ),
     "direction": Problem(

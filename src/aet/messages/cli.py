@@ -16,7 +16,7 @@ OPTION_HELP = Text("Show this help.", "显示本帮助。")
 OPTION_VERSION = Text("Show the version.", "显示版本。")
 OPTION_JSON = Text("Print one JSON object, and nothing else.", "只输出一个 JSON 对象。")
 OPTION_FORMAT = Text(
-    "The form of the output. github also writes the job summary.", "输出格式；github 还会写入任务摘要（job summary）。"
+    "The form of the output. github also writes the job summary.", "输出格式；github 还会写入 job summary。"
 )
 OPTION_DRY_RUN = Text("Show what would change, and write nothing.", "只显示将要发生的改动，不写入。")
 OPTION_YES = Text(

@@ -94,3 +94,14 @@ DIRTY_BEFORE = Problem(
         "请不要把它们提交到本分支；或加入 `permission.modify.allowed` 后重新批准。",
     ),
 )
+ARCHIVE_CHANGED = Problem(
+    "protected-changed",
+    en=(
+        "This archived task was changed or removed. Its record stays, even when its work is reverted.",
+        "Run `git checkout {base} -- {path}`, and commit.",
+    ),
+    zh=(
+        "这个已归档的任务被改动或删除了。即使撤销它的代码，记录也要保留。",
+        "请运行 `git checkout {base} -- {path}` 并提交。",
+    ),
+)

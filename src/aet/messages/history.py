@@ -12,7 +12,8 @@ OPTION_TYPE = Text("Only this type. Repeatable.", "只看这种类型，可重�
 OPTION_SINCE = Text("Only from this day on (UTC).", "只看这一天及之后的（UTC）。")
 OPTION_UNTIL = Text("Only up to and including this day.", "只看这一天及之前的。")
 OPTION_PATH = Text(
-    "Only tasks that changed this path or pattern. Repeatable.", "只看改动过该路径或模式的任务，可重复。"
+    "Only tasks that changed this path or pattern, from the folder that holds ai/. Repeatable.",
+    "只看改动过该路径或模式（从 ai/ 所在目录算起）的任务，可重复。",
 )
 OPTION_CSV = Text("Print CSV for a spreadsheet.", "输出供电子表格使用的 CSV。")
 OPTION_HTML = Text("Write one self-contained page.", "写出一个独立的网页。")
@@ -67,18 +68,18 @@ COST_OF_ONE = Text(
 
 DAMAGED = Problem(
     "archive-damaged",
-    en=("This task is skipped. {cause}", "Restore the file from git, or move its folder out of the archive."),
-    zh=("已跳过这个任务。{cause}", "请从 git 恢复该文件，或把它所在的目录移出归档。"),
+    en=("This task is skipped. {cause}", "Correct it or restore it from git, or move its folder out of the archive."),
+    zh=("已跳过这个任务。{cause}", "请改正或从 git 恢复，或把它所在的目录移出归档。"),
 )
 NO_STATUS = Problem(
     "archive-damaged",
-    en=("Its `status` is missing or unknown.", "Correct it."),
-    zh=("它的 `status` 缺失或无法识别。", "请改正。"),
+    en=("Its `status` is none of: {choices}.", "Correct it."),
+    zh=("它的 `status` 不是以下之一：{choices}。", "请改正。"),
 )
 NO_RECORD = Problem(
     "archive-damaged",
-    en=("It holds no contract, approval or result.", "Remove it."),
-    zh=("其中没有契约、批准记录或结果。", "请移除。"),
+    en=("It holds no result.json or approval.json.", "Remove it."),
+    zh=("其中没有 result.json 或 approval.json。", "请移除。"),
 )
 NO_SUCH_TASK = Problem(
     "task-unknown",

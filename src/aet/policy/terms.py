@@ -29,7 +29,7 @@ class Terms(NamedTuple):
     def goal(self) -> str:
         section = _GOAL.search(self.text)
         titles = "; ".join(str(node.get("title", "")) for node in self.nodes)
-        return " ".join((section[1] if section else "").split()) or titles or self.task_id
+        return " ".join((section[1] if section else "").split()).replace("\\#", "#") or titles or self.task_id
 
     @property
     def needs_a_person(self) -> bool:

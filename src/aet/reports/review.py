@@ -53,11 +53,10 @@ class Review(NamedTuple):
 
 def of_audit(task: Task, audit: Audit | None) -> Review:
     approval = task.approval
-    status = (approval.closed.status if approval.closed else "open") if approval else task.status or "draft"
     rulings = {change: audit.changes[change] for change in work_in(audit.changes)} if audit else {}
     return Review(
         approval.baseline.commit if approval else "",
-        [ReviewedTask(layout.PROJECT, task, status)] if approval or task.contract else [],
+        [ReviewedTask(layout.PROJECT, task, task.standing)] if approval or task.contract else [],
         [
             ReviewedFile(
                 change.path, change.kind, ruling.permits, ruling.term or None, approval.task_id if approval else None

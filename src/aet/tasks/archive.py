@@ -1,7 +1,6 @@
 """Moves a task's record into the archive, and puts the starters back."""
 
 import re
-import time
 from datetime import UTC, datetime
 
 from aet.errors import Refusal, collecting, refuse_on_errors
@@ -77,12 +76,16 @@ def _outcome(task: Task) -> str:
 
 
 def _move(plan: Plan, task: Task, task_id: str, outcome: str, paths: tuple[str, ...]) -> str:
-    root, lang, today = plan.root, project_language(plan.root), time.strftime("%Y%m%d")
-    name = f"{today}-{slug(task_id.removeprefix(f'{today}-'))}"
+    root, lang = plan.root, project_language(plan.root)
+    # Going by the closing, two branches that put away the same finished task write the same files.
+    closed = task.approval.closed.at if task.approval and task.approval.closed else ""
+    moment = closed if re.match(r"\d{4}-\d\d-\d\d", closed) else datetime.now(UTC).isoformat()
+    day = max([moment[:10].replace("-", ""), *re.findall(r"^(20\d{6})-", task_id)])
+    name = f"{day}-{slug(task_id.removeprefix(f'{day}-'))}"
     folder = plan.unused_name(f"{layout.ARCHIVE}/{name}")
     for path in paths:
         plan.put(folder + path.removeprefix(layout.PROJECT), plan.content(path), source=path)
-    stamp = {"format": FORMAT, "task_id": task_id, "outcome": outcome, "archived_at": datetime.now(UTC).isoformat()}
+    stamp = {"format": FORMAT, "task_id": task_id, "outcome": outcome, "archived_at": moment}
     plan.put(f"{folder}/{layout.ARCHIVE_STAMP}", dump_json(stamp))
     with collecting([]):
         if changes := runtime_updates.requested_in(root, task.result):

@@ -46,6 +46,15 @@ class Task(NamedTuple):
         return results.status_of(self.result, self.contract.task_id) if self.contract else None
 
     @property
+    def standing(self) -> str:
+        """A status, or `open` or `draft`. Under an approval, only `finish` closes a task."""
+        if self.approval is None:
+            return self.status or "draft"
+        claimed = results.status_of(self.result, self.approval.task_id)
+        stopped = claimed if claimed in (results.FAILED, results.BLOCKED) else None
+        return self.approval.closed.status if self.approval.closed else stopped or "open"
+
+    @property
     def is_finished(self) -> bool:
         if self.contract is None or self.has_previous_record:
             return False

@@ -40,13 +40,13 @@ permission:
     allowed: {allowed}
     denied: {denied}
   commands:
-    allowed: []
+    allowed: {allowed_commands}
     denied: []
-  network: false
+  network: {network}
   destructive_actions: false
 verification:
   commands: {commands}
-  manual: []
+  manual: {manual}
 ---
 """
 _NODE_RISKS = {"low": "Green", "medium": "Yellow", "high": "Red"}
@@ -59,6 +59,9 @@ class Request(NamedTuple):
     commands: Sequence[str] = ()
     type: str = "feature"
     risk: str = "low"
+    allowed_commands: Sequence[str] = ()
+    manual: Sequence[str] = ()
+    network: bool = False
 
 
 def new_task_id(goal: str) -> str:
@@ -103,6 +106,9 @@ def draft_text(task_id: str, request: Request, lang: str) -> str:
         allowed=_yaml(list(request.allowed)),
         denied=_yaml(list(request.denied)),
         commands=_yaml(list(request.commands)),
+        allowed_commands=_yaml(list(request.allowed_commands)),
+        manual=_yaml(list(request.manual)),
+        network=str(request.network).lower(),
     )
     checks = [words.COMMAND_PASSES(command=command) for command in request.commands] or [words.PERSON_ACCEPTS]
     body = words.TASK_BODY(goal=re.sub("^#", r"\\#", goal)).say(lang)

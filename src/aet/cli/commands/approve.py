@@ -1,16 +1,18 @@
+from functools import partial
+
 import click
 
 from aet.cli.changes import report_plan, show_diff
 from aet.cli.chat import say_chat_command
 from aet.cli.framework import command, dry_run_option, flag, yes_option
 from aet.cli.session import Session
+from aet.cli.terms import show_row, show_terms
 from aet.messages import cli_tasks as msg
 from aet.plan import carry_out
 from aet.policy.paths import is_protected
 from aet.tasks import approve as approvals
 from aet.tasks.repository import require_repository, sign
 from aet.tasks.terms import changes_between
-from aet.text import Text
 
 MOST_LISTED = 20
 
@@ -35,25 +37,9 @@ def approve(session: Session, proposal: str | None, yes: bool, rebaseline: bool,
 
 
 def show_contract(session: Session, plan: approvals.Approving, rebaseline: bool = False) -> None:
-    def row(label: Text, items: list[str], colour: str | None = None, most: int | None = None) -> None:
-        if items:
-            session.say(label, colour, bold=True)
-            for item in items[:most]:
-                session.say(item, indent=2)
-            if most and len(items) > most:
-                session.say(msg.AND_MORE(count=len(items) - most), indent=2)
-
+    row = partial(show_row, session)
     terms, most = plan.approval.terms, None if session.verbose else MOST_LISTED
-    session.say(msg.TASK(task=terms.task_id, type=terms.type or "-", risk=terms.risk_level or "-"), bold=True)
-    session.say(terms.goal, indent=2)
-    row(msg.MAY_CHANGE, terms.allowed_paths)
-    row(msg.MAY_NOT_CHANGE, terms.denied_paths)
-    row(msg.WILL_RUN, terms.verification_commands)
-    row(msg.MANUAL_CHECKS, terms.manual_checks)
-    row(msg.MAY_RUN, terms.allowed_commands)
-    row(msg.MAY_NOT_RUN, terms.denied_commands)
-    row(msg.ALSO_PERMITS, [name for name in ("network", "destructive_actions") if getattr(terms, name)], "yellow")
-    row(msg.RED_NODES, [f"{node.id} {node.title}" for node in plan.contract.red_nodes], "red")
+    show_terms(session, terms, plan.contract.red_nodes)
     row(msg.PROPOSALS, plan.approval.proposals)
     row(msg.ALREADY_DIRTY, [path for path in plan.dirty if session.verbose or not is_protected(path)], most=most)
     if plan.previous and (changes := changes_between(plan.previous.terms, terms)):

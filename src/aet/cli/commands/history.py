@@ -1,3 +1,4 @@
+import os
 import sys
 from datetime import date
 from typing import Any
@@ -53,12 +54,13 @@ def history(session: Session, name: str | None, csv: bool, html: str | None, **g
         raise Refusal(NOT_INSTALLED.error())
     findings: list[Finding] = []
     everything = read_history(session.root, findings)
+    given["paths"] = [session.root.resolve(path) if os.path.isabs(path) else path for path in given["paths"]]
     entries = list(filter(Filters(**given).keep, everything))
     if name:
         try:
             entries = [named(entries, name)]
         except Refusal as refusal:  # it may be one of the damaged
-            raise Refusal(*refusal.findings, *findings) from None
+            raise Refusal(*refusal.findings, *(each for each in findings if name in str(each.path))) from None
     if html:
         _write_page(session, html, entries, findings)
     if csv:
@@ -68,7 +70,7 @@ def history(session: Session, name: str | None, csv: bool, html: str | None, **g
     elif entries and not html and not session.is_quiet:
         _show_all(session, entries)
     elif not html:
-        session.say(msg.NO_MATCH if everything else msg.EMPTY)
+        session.say(msg.NO_MATCH if everything or findings else msg.EMPTY)
     session.show_findings(findings)
     tiers = {tier: records.dump(totals) for tier, totals in summary.by_tier(entries).items()}
     totals = records.dump(summary.totals(entries)) | {"by_status": summary.by_status(entries), "by_tier": tiers}
