@@ -8,7 +8,7 @@ from functools import cache
 from aet import git
 
 _BY_NAME = re.compile(
-    r"""(?:^|/)(?: \.agt/ | ai/\.local/ | ai/project\.backup\.[\d-]+/
+    r"""(?:^|/)(?: \.agt/ | \.worktrees/(?:\.gitignore|[^/]+/?)$ | ai/\.local/ | ai/project\.backup\.[\d-]+/
                  | \.opencode/(?:node_modules/ | (?:\.gitignore | package(?:-lock)?\.json | bun\.lockb?)$)
                  | __pycache__/(?:[^/]+\.pyc)?$ | \.DS_Store$ | Thumbs\.db$ | desktop\.ini$ | \.[^/]+\.sw[a-p]$ )""",
     re.X,
