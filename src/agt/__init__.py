@@ -1,0 +1,1 @@
+"""The optional runtime. It imports `aet`; `aet` never imports it."""

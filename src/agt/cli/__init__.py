@@ -1,0 +1,1 @@
+"""The `agt` command, on `aet`'s framework. Its `Session` is one run of a command, and is called `Terminal` here."""

@@ -1,0 +1,156 @@
+"""Sessions and their state."""
+
+from aet.findings import Problem
+from aet.text import Text
+
+INTERRUPTED = Text("It was interrupted.", "执行被中断。")
+DELETE_THE_INDEX = Text(
+    "Delete it. Sessions in this folder are found without it.", "请删除它；本目录里的会话不靠它也能找到。"
+)
+
+WRONG_VALUE = Problem(
+    "state-invalid",
+    en=(
+        "`{key}` has a value of the wrong kind, or out of range.",
+        "Correct it, or remove the key for its default; docs/runtime.md lists them.",
+    ),
+    zh=("`{key}` 的取值类型不对或超出范围。", "请改正，或删掉该键以使用默认值；取值见 docs/runtime.md。"),
+)
+NEWER_FORMAT = Problem(
+    "state-invalid",
+    en=("A newer release wrote it.", "Upgrade agent-execution-template."),
+    zh=("它是由更新的版本写入的。", "请升级 agent-execution-template。"),
+)
+BAD_STATE_ROOT = Problem(
+    "state-root-unsafe",
+    en=(
+        "It holds other files, so it cannot be the state folder.",
+        "Give `--state-root` a new or empty folder, such as .agt.",
+    ),
+    zh=("其中还有别的文件，不能用作状态目录。", "请给 `--state-root` 指定新的或空的目录，例如 .agt。"),
+)
+NO_SUCH_SESSION = Problem(
+    "session-unknown",
+    en=("There is no session `{name}`, or its worktree is gone.", "`agt status` lists them."),
+    zh=("没有会话 `{name}`，或它的 worktree 已不存在。", "会话列表见 `agt status`。"),
+)
+NO_SESSIONS = Problem(
+    "session-unknown",
+    en=("There is no such session yet.", 'Start one with `agt run "your request"`.'),
+    zh=("还没有符合条件的会话。", '请用 `agt run "你的需求"` 开始。'),
+)
+BAD_SESSION_ID = Problem(
+    "session-id-invalid",
+    en=(
+        "`{name}` is taken, or is not made of letters, digits, `-` and `_`.",
+        "Choose another id, or add `--continue` to go on with that session.",
+    ),
+    zh=(
+        "`{name}` 已被占用，或含有字母、数字、`-`、`_` 之外的字符。",
+        "请换一个编号；要继续该会话则加上 `--continue`。",
+    ),
+)
+NOTHING_TO_RUN = Problem(
+    "no-task",
+    en=(
+        "There is no open, approved task.",
+        'Give a request, as in `agt run "fix the total"`, or approve a task with `aet approve`.',
+    ),
+    zh=("没有已批准且未收尾的任务。", '请给出需求，例如 `agt run "修正总价"`；或先用 `aet approve` 批准任务。'),
+)
+REQUEST_TOO_LONG = Problem(
+    "request-too-long",
+    en=("The request has more than {limit} characters.", "Put the detail in a file, and name that."),
+    zh=("需求超过了 {limit} 个字符。", "请把细节写进文件，再在需求里提到它。"),
+)
+ALREADY_RUNNING = Problem(
+    "session-running",
+    en=("Another process is running {name}.", "Wait for it, or stop it."),
+    zh=("另一个进程正在运行 {name}。", "请等它结束，或先停止它。"),
+)
+ANOTHER_WRITER = Problem(
+    "session-running",
+    en=(
+        "Another session is changing this working tree.",
+        "Wait for it and use `--continue`, or start with `--task-worktree`.",
+    ),
+    zh=("另一个会话正在改动这个工作区。", "请等它结束后用 `--continue`，或改用 `--task-worktree`。"),
+)
+WAS_REJECTED = Problem(
+    "session-rejected",
+    en=("A person said no-go to {name}.", "Start a new session."),
+    zh=("{name} 已被否决（no-go）。", "请新建会话。"),
+)
+NOT_RESUMABLE = Problem(
+    "session-not-resumable",
+    en=(
+        "{name} is a team's session, or a migrated record.",
+        "Use `agt team resume` for a team; otherwise start a new session.",
+    ),
+    zh=("{name} 是团队会话，或是迁移来的记录。", "团队请用 `agt team resume`，否则请新建会话。"),
+)
+NEEDS_ITS_MODEL = Problem(
+    "model-missing",
+    en=("This session runs on a model, and none is configured.", "Set OPENAI_API_KEY or OPENAI_BASE_URL."),
+    zh=("这个会话需要模型，但当前没有配置。", "请设置 OPENAI_API_KEY 或 OPENAI_BASE_URL。"),
+)
+NO_GATE = Problem(
+    "no-gate",
+    en=("{name} is `{status}`, with no gate that waits for a decision.", "`agt status {name}` says what it needs."),
+    zh=("{name} 的状态是 `{status}`，没有等待决定的关卡。", "它需要什么，见 `agt status {name}`。"),
+)
+BAD_TARGET = Problem(
+    "target-unknown",
+    en=("`{name}` is not a stage that has run.", "Choose one of: {choices}."),
+    zh=("`{name}` 不是已执行过的阶段。", "可选：{choices}。"),
+)
+NO_BASE = Problem(
+    "base-unknown",
+    en=(
+        "None of `base_ref_candidates` is a commit.",
+        "Make a first commit, correct the list, or use `--no-task-worktree`.",
+    ),
+    zh=("`base_ref_candidates` 里没有一个是有效的提交。", "请先提交一次、改正该列表，或使用 `--no-task-worktree`。"),
+)
+NOT_MIGRATED = Problem(
+    "legacy-skipped",
+    en=("This session was skipped. {cause}", "Mend it and migrate again; the others are not repeated."),
+    zh=("已跳过这个会话。{cause}", "修好后再次迁移即可，其他会话不会重复。"),
+)
+NO_LEGACY_FILES = Problem(
+    "legacy-skipped",
+    en=("It has neither session.json nor workflow_summary.json.", "Leave it."),
+    zh=("其中既没有 session.json，也没有 workflow_summary.json。", "可以忽略。"),
+)
+NO_SANDBOX = Problem(
+    "sandbox-unavailable",
+    en=(
+        "bubblewrap cannot run here. Commands are still checked and get no API keys, but nothing confines them.",
+        "Install it (`apt-get install bubblewrap`), and allow user namespaces.",
+    ),
+    zh=(
+        "这里无法运行 bubblewrap。命令仍会先经过检查，也拿不到 API 密钥，但不受隔离。",
+        "请安装它（`apt-get install bubblewrap`），并允许使用用户命名空间。",
+    ),
+)
+NO_MODEL = Problem(
+    "no-model",
+    en=(
+        "No model is configured, so nothing was changed.",
+        "Set OPENAI_API_KEY, or OPENAI_BASE_URL for a compatible server.",
+    ),
+    zh=("没有配置模型，因此未做任何改动。", "请设置 OPENAI_API_KEY；使用兼容服务则设置 OPENAI_BASE_URL。"),
+)
+ENDED_BLOCKED = Problem(
+    "session-blocked",
+    en=(
+        "{reason}",
+        "`agt inspect {name}` has the detail. Once the cause is gone, `agt run --continue {name}` goes on.",
+    ),
+    zh=("{reason}", "详情见 `agt inspect {name}`。排除原因后，用 `agt run --continue {name}` 继续。"),
+)
+CANNOT_LISTEN = Problem(
+    "cannot-listen",
+    en=("Cannot listen on {host}:{port}: {cause}", "Choose another `--port`; 0 picks a free one."),
+    zh=("无法监听 {host}:{port}：{cause}", "请换一个 `--port`；0 表示自动选择。"),
+)

@@ -1,0 +1,67 @@
+"""Teams, as people meet them."""
+
+from aet.findings import Problem
+from aet.text import Text
+
+HELP_TEAM = Text(
+    "Look at the active team, or approve, pause, resume or archive it.\nApproving is for people.",
+    "查看当前团队，或批准、暂停、恢复、归档它。\n批准仅供人使用。",
+)
+HELP_MCP = Text("Serve the team tools to your own agent, over stdio.", "通过 stdio 向你自己的 Agent 提供团队工具。")
+OPTION_HASH = Text("Approve only the plan with this hash.", "只批准哈希为该值的计划。")
+PLAN = Text("Team {name} ({phase}), plan {hash}", "团队 {name}（{phase}），计划 {hash}")
+MEMBERS = Text("Members", "成员")
+TASKS = Text("Tasks", "任务")
+BLOCKERS = Text("What blocks delivery", "阻碍交付的事项")
+STATED_BY_PLAN = Text(
+    "This plan states the contract: nothing else may change or run.",
+    "契约由这份计划给出：除此之外不得改动或运行任何内容。",
+)
+UNDER_TASK = Text("The approved task {task} is the ceiling.", "上限是已批准的任务 {task}。")
+DELIVERED = Text("Delivered: {outcome}", "已交付：{outcome}")
+ASK = Text("Approve and run?", "批准并运行吗？")
+DONE = {
+    "approve": Text("Approved.", "已批准。"),
+    "pause": Text("Paused. Its tasks are kept.", "已暂停，任务都还保留。"),
+    "resume": Text("Resumed.", "已恢复。"),
+    "archive": Text("Archived. Its record and changes stay.", "已归档，记录和改动都还保留。"),
+}
+
+NO_TEAM = Problem(
+    "no-team",
+    en=("There is no active team.", "The captain creates one through `agt mcp`; `agt status` lists archived ones."),
+    zh=("当前没有团队。", "团队由队长通过 `agt mcp` 创建；已归档的团队见 `agt status`。"),
+)
+NOTHING_TO_APPROVE = Problem(
+    "nothing-to-approve",
+    en=("Nothing of this team waits for approval.", "`agt team status` says what it needs."),
+    zh=("这个团队没有等待批准的内容。", "它需要什么，见 `agt team status`。"),
+)
+PLAN_CHANGED = Problem(
+    "plan-changed",
+    en=("The plan is no longer the one that you saw.", "Read it again, then approve."),
+    zh=("计划已不是你看到的那一份。", "请重新查看后再批准。"),
+)
+NO_TASKS = Problem(
+    "plan-incomplete",
+    en=("The plan has no tasks.", "Have the captain add some."),
+    zh=("计划里没有任务。", "请让队长添加任务。"),
+)
+NO_SCOPE = Problem(
+    "plan-incomplete",
+    en=(
+        "Nothing says which files these tasks may change: {tasks}.",
+        "Have the captain give them `inScope`, or approve an `aet` task first.",
+    ),
+    zh=("没有任何条款说明这些任务可以改哪些文件：{tasks}。", "请让队长给它们加上 `inScope`，或先批准一个 `aet` 任务。"),
+)
+NOT_RUNNING = Problem(
+    "team-not-running",
+    en=("The team is staged or already halted.", "`agt team status` says which."),
+    zh=("团队尚未批准，或已经暂停。", "详情见 `agt team status`。"),
+)
+NOT_APPROVED = Problem(
+    "not-approved",
+    en=("No person has approved this team's plan.", "Have a person run `agt team approve`."),
+    zh=("这个团队的计划还没有人批准。", "请由人运行 `agt team approve`。"),
+)

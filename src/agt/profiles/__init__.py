@@ -1,0 +1,1 @@
+"""The three profiles: fixed lines of stages."""

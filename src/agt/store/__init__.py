@@ -1,0 +1,1 @@
+"""The files under `.agt/`, which are the runtime's only state."""

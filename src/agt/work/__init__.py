@@ -1,0 +1,1 @@
+"""What an agent works with: a contract, tools, a sandbox and a model."""
