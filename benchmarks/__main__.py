@@ -5,7 +5,7 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-SUITES = ["startup", "verify", "hook", "history"]
+SUITES = ["startup", "verify", "hook", "history", "runtime"]
 
 missed = 0
 for suite in sys.argv[1:] or SUITES:

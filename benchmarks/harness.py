@@ -14,7 +14,9 @@ from typing import NamedTuple
 CHECKOUT = Path(__file__).parents[1]
 TOOLS = CHECKOUT / ".cache" / "bench"
 ROUNDS = 15
-ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith(("PYTHON", "GIT_"))} | {
+ENVIRONMENT = {
+    name: value for name, value in os.environ.items() if not name.startswith(("PYTHON", "GIT_", "OPENAI_"))
+} | {
     "OPENSPEC_TELEMETRY": "0",
     "DO_NOT_TRACK": "1",
     "GIT_CONFIG_GLOBAL": os.devnull,

@@ -30,3 +30,6 @@ def test_the_installed_package_works_in_both_languages(source, tmp_path, origin)
         run(shutil.which(name, path=scripts), "init", "--lang", lang, cwd=repo.path)
         assert ready in run(shutil.which(name, path=scripts), "doctor", "--strict", cwd=repo.path)
         repo.aet("update", "--check")
+    run(shutil.which("aet", path=scripts), "history", "--html", "page.html", cwd=repo.path)
+    without_extra = subprocess.run([shutil.which("agt", path=scripts), "status"], capture_output=True)
+    assert without_extra.returncode == 1 and b".[runtime]" in without_extra.stderr
