@@ -39,7 +39,7 @@ def multiply_sessions(folder: Path, size: int) -> None:
 
 
 def stage_ms(agt: str, folder: Path) -> float:
-    """Through the SDK, with a model that answers at once. The first stage pays for importing the SDK, and is left out."""
+    """Through the SDK, with a model that answers at once. The first stage imports the SDK, and is left out."""
     model = Model()
     done = subprocess.run(
         [agt, "run", "--profile", "full", "--json"],
@@ -80,18 +80,13 @@ def team_checks(agt: str, folder: Path) -> Iterator[Check]:
         call("create", name="Large", plan={"members": [{"name": f"m{n}"} for n in range(8)], "tasks": tasks})
         run(agt, "team", "approve", "--yes", folder=folder)
         call("claim_task", task_id="t0")
-        for tool, arguments in {
-            "status": {},
-            "update_task": {"task_id": "t0", "status": "in_progress"},
-            "send_message": {"to": "m0", "content": "Hello"},
-            "create_task": {"subject": "More"},
+        for tool, action in {
+            "status": lambda n: call("status"),
+            "update_task": lambda n: call("update_task", task_id="t0", output=f"Step {n}"),
+            "send_message": lambda n: call("send_message", to="m0", content=f"Note {n}"),
+            "create_task": lambda n: call("create_task", subject=f"More {n}"),
         }.items():
-            extra = "output" if tool == "update_task" else "note"
-            yield Check(
-                f"{tool} on a team of 200 tasks, ms",
-                median_ms(lambda n: call(tool, **arguments, **{extra: str(n)})),
-                50,
-            )
+            yield Check(f"{tool} on a team of 200 tasks, ms", median_ms(action), 50)
 
 
 def checks(scratch: Path) -> Iterator[Check]:

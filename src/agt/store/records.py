@@ -117,7 +117,16 @@ def filled(file: JsonFile, data: object, blank: Record) -> Record:
 
 def workflow_of(file: JsonFile) -> Workflow:
     workflow = filled(file, file.data, new_workflow("", "", []))
-    workflow["steps"] = [filled(file, step, new_step("", "", [])) for step in workflow["steps"]]
+    blank = new_step("", "", [])
+    kinds = [(key, type(value)) for key, value in blank.items() if value is not None]
+    workflow["steps"] = [
+        step
+        if type(step) is dict
+        and step.keys() >= blank.keys()
+        and all(type(step.get(key)) is kind for key, kind in kinds)
+        else filled(file, step, new_step("", "", []))
+        for step in workflow["steps"]
+    ]
     for step in workflow["steps"]:
         step["id"] = step["id"] or step["role"]
     return workflow

@@ -1,14 +1,16 @@
 """One session's files. `workflow.json` is the truth; `session.json` and the index follow it."""
 
 import hashlib
+import json
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import cached_property
+from contextlib import contextmanager, suppress
+from functools import cached_property, lru_cache
 
 from aet.errors import Refusal
 from aet.fs import Folder
+from aet.protocol.jsonfile import JsonFile, parse_json
 from agt.messages import state as msg
 from agt.store import index
 from agt.store.files import StateFolder
@@ -30,6 +32,16 @@ from agt.store.records import (
 
 ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,99}(?:\.[A-Za-z0-9_-]{1,20}){0,3}")
 _BLANK = dict.fromkeys(("session_id", "request", "profile", "project_root", "repo_root", "created_at"), "")
+
+
+def _parsed(path: str, source: bytes) -> Workflow:
+    with suppress(ValueError, RecursionError):
+        if isinstance(data := json.loads(source), dict):
+            return workflow_of(JsonFile(path, source, data))
+    return workflow_of(parse_json(path, source))  # four times as slow, and it explains what is wrong
+
+
+_shared = lru_cache(maxsize=8)(_parsed)
 
 
 class Session:
@@ -55,10 +67,13 @@ class Session:
         return Folder(self.state.at("..") if is_usual else about["repo_root"])
 
     def workflow(self) -> Workflow:
-        file = self.state.load(f"{self.folder}/workflow.json")
-        if file is None:
+        """Shared between callers, so never to be changed: `editing` gives one that may be."""
+        return _shared(self.state.at(f"{self.folder}/workflow.json"), self._source())
+
+    def _source(self) -> bytes:
+        if (source := self.state.read(f"{self.folder}/workflow.json")) is None:
             raise Refusal(msg.NO_SUCH_SESSION.error(name=self.id))
-        return workflow_of(file._replace(path=self.state.at(file.path)))
+        return source
 
     def stamp(self, *names: str) -> list[tuple[int, int, int]]:
         """Differs once the workflow, or one of the named files, has been written."""
@@ -68,11 +83,10 @@ class Session:
     def as_it_stands(self) -> Workflow:
         """What a killed engine left says that it is running. This does not."""
         workflow = self.workflow()
-        if (
-            workflow["has_engine"]
-            and not self.state.is_locked(self.run_lock)
-            and (workflow := self.workflow())["has_engine"]
-        ):
+        if not workflow["has_engine"] or self.state.is_locked(self.run_lock):
+            return workflow
+        workflow = _parsed(self.state.at(f"{self.folder}/workflow.json"), self._source())  # it may just have ended well
+        if workflow["has_engine"]:
             workflow["has_engine"] = False
             for step in workflow["steps"]:
                 if step["status"] in (CLAIMED, RUNNING) and step["owner"] != CAPTAIN:
@@ -99,10 +113,10 @@ class Session:
     def editing(self) -> Iterator[Workflow]:
         """A transaction: an exception leaves everything as it was."""
         with self.main.exclusively():
-            workflow = self.workflow()
-            before = repr(workflow)
+            path, source = self.state.at(f"{self.folder}/workflow.json"), self._source()
+            workflow = _parsed(path, source)
             yield workflow
-            if repr(workflow) != before:
+            if workflow != _shared(path, source):
                 self._save(workflow)
 
     def _save(self, workflow: Workflow) -> None:

@@ -4,10 +4,13 @@ import asyncio
 import json
 import logging
 import os
+import ssl
 import time
+from functools import cache
 from typing import Any
 
 import agents
+import httpx2
 import openai
 
 from agt.store.config import Config
@@ -34,6 +37,12 @@ class _Counter(agents.RunHooks[None]):
         self.responses.append({"id": response.response_id, "items": [item.type for item in response.output]})
 
 
+@cache
+def _certificates() -> ssl.SSLContext:
+    """Loading them for each stage would cost more than all the rest of the engine."""
+    return httpx2.create_ssl_context()
+
+
 async def ask(brief: Brief, config: Config) -> str:
     """The agent's last message."""
     base_url, counter, one_at_a_time = os.environ.get("OPENAI_BASE_URL"), _Counter(brief.run.metadata), asyncio.Lock()
@@ -42,6 +51,7 @@ async def ask(brief: Brief, config: Config) -> str:
         base_url=base_url or "https://api.openai.com/v1",
         max_retries=config["model_retries"],
         timeout=config["model_timeout_seconds"],
+        http_client=openai.DefaultAsyncHttpxClient(verify=_certificates()),
     )
     # Many compatible servers have only Chat Completions.
     model = (agents.OpenAIChatCompletionsModel if base_url else agents.OpenAIResponsesModel)(brief.model, client)
