@@ -10,42 +10,9 @@ from mcp_types import ElicitResult
 
 from tests.runtime.captain import connected
 from tests.runtime.model import Hold
+from tests.runtime.plans import BUILD, FINDING, PRICE, REVIEW, done, plan, start, states
 from tests.runtime.support import FIX, eventually
 from tests.support import APPROVAL, CHECK, RESULT, TASK
-
-PRICE = "src/price.py"
-BUILD = {
-    "id": "build",
-    "subject": "Fix it",
-    "kind": "implementation",
-    "assignee": "dev",
-    "inScope": ["src"],
-    "verify": [CHECK],
-}
-REVIEW = {"id": "review", "subject": "Review it", "kind": "review", "reviewedTaskId": "build"}
-FINDING = {"id": "F1", "problem": "No comment", "requiredFix": "Add one", "file": PRICE}
-
-
-def plan(*tasks, members=("dev", "critic")):
-    return {"members": [{"name": name} for name in members], "tasks": list(tasks)}
-
-
-def done(task_id, **more):
-    return "agent_teams_update_task", {
-        "task_id": task_id,
-        "status": "completed",
-        "output": f"Result of {task_id}.",
-        **more,
-    }
-
-
-def states(status):
-    return {task["id"]: task["status"] for task in status["tasks"]}
-
-
-def start(project, captain, *tasks, **options):
-    captain("create", name="Price", plan=plan(*tasks, **options))
-    project.agt("team", "approve", "--yes")
 
 
 def test_from_plan_to_archive_with_one_fixed_prefix(project, model):
@@ -251,26 +218,51 @@ def test_a_killed_member_is_noticed_and_its_work_goes_on(project, model):
         assert captain.waits_for("delivered")["delivered"] == "success"
 
 
-def test_a_member_that_only_talks_fails_its_task(project, model):
+def test_a_member_that_only_talks_is_reminded_escalated_and_failed(project, model):
+    project.configure(models={"cheap": "small", "standard": "large"})
     with connected(project) as captain:
         start(project, captain, BUILD)
-        assert states(captain.waits_for("failed")) == {"build": "failed"} and len(model.asked("dev")) == 3
+        assert states(captain.waits_for("failed")) == {"build": "failed"}
+    assert [request["model"] for request in model.asked("dev")] == ["small"] * 4 + ["large"] * 2
+    assert "Nothing to add.\nNothing is recorded yet" in model.told("dev")
 
 
-def test_the_review_loop_is_bounded(project, model):
-    repairs = [
-        turn
-        for name in ("t3", "t5")
-        for turn in (("write_file", {"path": PRICE, "content": f"fixed {name}"}), done(name))
-    ]
-    model.script = {
-        "dev": [FIX, done("build"), *repairs],
-        "critic": [done(name, verdict="needs_revision", findings=[FINDING]) for name in ("review", "t4", "t6")],
-    }
+def test_changes_from_before_a_pause_are_the_tasks_own(project, model):
+    model.script = {"dev": [FIX, hold := Hold(), done("build")]}
     with connected(project) as captain:
-        start(project, captain, BUILD, REVIEW)
-        status = captain.waits_for("escalated")
-    assert status["escalated"] and status["delivered"] is None and len(status["tasks"]) == 6
+        start(project, captain, BUILD)
+        assert hold.reached.wait(60)
+        project.agt("team", "pause")
+        project.agt("team", "resume")
+        captain.waits_for("delivered")
+        assert captain("status", task_id="build")["evidence"]["files_changed"] == [PRICE]
+
+
+def test_a_new_attempt_must_change_a_file_too_and_holds_the_tree(project):
+    project.fix()
+    with connected(project) as captain:
+        start(project, captain, BUILD | {"assignee": "captain"})
+        captain("claim_task", task_id="build")
+        captain("amend_task", task_id="build", reason="Again", objective="Fix it")
+        captain("claim_task", task_id="build")
+        assert "must change a file" in captain.is_refused("update_task", task_id="build", status="completed")
+        assert "Only a review" in captain.is_refused("update_task", task_id="build", verdict="pass")
+        project.env = {"OPENAI_BASE_URL": "http://127.0.0.1:9/v1"}
+        assert project.agt("run", "--json", code=1).codes == ["session-running"]
+
+
+def test_a_captain_is_told_what_is_wrong_with_its_plan(project):
+    with connected(project) as captain:
+        assert "Give inScope and verify to: fix" in str(captain("create", name="Price", profile="fix"))
+        edit = {"action": "update_task", "taskId": "fix", "in_scope": ["src"], "priority": 1}
+        assert captain("edit_plan", operations=[edit])["ignored_keys"] == ["priority"]
+        assert captain("status")["contract"]["allowed"] == ["src"]
+        assert "needs task_id. Unknown keys: id" in captain.is_refused(
+            "edit_plan", operations=[{"action": "remove_task", "id": "fix"}]
+        )
+        assert "relative" in captain.is_refused("create_task", subject="More", inScope=[str(project / "src")])
+        captain("create_task", subject="Redirect", inScope=["ai"])
+    assert project.agt("team", "approve", "--yes", "--json", code=1).codes == ["plan-red"]
 
 
 @pytest.mark.parametrize("has_task", [True, False])

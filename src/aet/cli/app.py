@@ -117,7 +117,10 @@ def _report_usage_error(error: click.UsageError, lang: str, app: App) -> None:
     if isinstance(error, click.NoSuchOption):
         message = unknown(msg.NO_SUCH_OPTION, error.option_name, list(error.possibilities or ()))
     elif isinstance(error, click.MissingParameter) and error.param:
-        message = msg.MISSING_ARGUMENT(name=error.param.human_readable_name)
+        is_option = isinstance(error.param, click.Option)
+        message = msg.MISSING_ARGUMENT(
+            name=max(error.param.opts, key=len) if is_option else error.param.human_readable_name
+        )
     elif isinstance(error, click.BadParameter) and error.param and isinstance(error.param.type, click.Choice):
         message = msg.BAD_CHOICE(name=error.param.opts[-1], choices=", ".join(error.param.type.choices))
     elif isinstance(error, click.BadParameter) and error.param and isinstance(error.param.type, click.Path):

@@ -56,8 +56,12 @@ class TeamServer(MCPServer[None]):
             return _result(why(refusal).say("en"), is_error=True)
 
     def _call(self, name: str, arguments: Json) -> str:
+        ignored = self.fixed[name].unknown_in(arguments)
         try:
-            return self.fixed[name].call(arguments)
+            answer = self.fixed[name].call(arguments)
+            return json.dumps(json.loads(answer) | {"ignored_keys": ignored}, ensure_ascii=False) if ignored else answer
+        except Refused as refusal:
+            raise Refused(f"{refusal} Unknown keys: {', '.join(ignored)}." if ignored else refusal) from None
         finally:
             if name.removeprefix(PREFIX) in ("update_task", "resume"):
                 self._ensure_engine()

@@ -49,7 +49,7 @@ class Captain:
         own = (
             (
                 "create",
-                "Stage a team. With one active, it points to that one.",
+                "Stage a team. description is the goal, which every member reads. With one active, it points to that.",
                 shape(name_=TEXT, description=TEXT, profile=TEXT, plan=_PLAN),
             ),
             (

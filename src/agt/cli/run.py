@@ -5,6 +5,7 @@ import click
 
 from aet.cli.framework import flag, option
 from aet.cli.terms import show_terms
+from aet.errors import Refusal
 from aet.findings import Finding
 from aet.tasks.approval import hash_of
 from aet.tasks.terms import terms_of
@@ -12,14 +13,15 @@ from agt.cli.framework import Terminal, command
 from agt.cli.status import show_session
 from agt.engine import attempts, graph, scheduler
 from agt.messages import cli as msg
-from agt.messages.state import ENDED_BLOCKED, NO_MODEL, NO_SANDBOX
+from agt.messages.state import ANOTHER_WRITER, ENDED_BLOCKED, NO_GATES_HERE, NO_MODEL, NO_SANDBOX
 from agt.profiles import decisions, launch
 from agt.profiles.flow import REJECTED, ProfileFlow
-from agt.store.config import PROFILES, read_config
+from agt.store.config import PROFILES, read_config, unknown_settings
 from agt.store.project import Project
 from agt.store.records import BLOCKED, DONE, IN_PROGRESS, WAITING_HUMAN
 from agt.store.secrets import masked
 from agt.store.session import Session
+from agt.teams.lifecycle import is_captain_writing
 from agt.work import sandbox
 from agt.work.contracts import contract_of, is_red
 
@@ -36,10 +38,13 @@ def run(terminal: Terminal, project: Project, words: tuple[str, ...], resume: bo
     text, wishes, config = " ".join(words).strip(), launch.Wishes(**given), read_config(project.state)
     if resume:
         name = wishes.session_id or text
-        launch.reopen(session := project.session(name) if name else project.newest(unfinished=True))
+        launch.reopen(project, session := project.session(name) if name else project.newest(launch.can_go_on))
     else:
         session = launch.create(project, text, wishes, terminal.lang)
     findings: list[Finding] = [NO_SANDBOX.warning()] if sandbox.level() == sandbox.NONE else []
+    findings += unknown_settings(project.state)
+    if wishes.human_gates and (profile := session.workflow()["profile"]) != "full":
+        findings.append(NO_GATES_HERE.warning(profile=profile))
     terminal.show_findings(findings)
     if session.workflow()["status"] != DONE:
         launch.carry_contract_into_worktree(project, session)
@@ -49,6 +54,8 @@ def run(terminal: Terminal, project: Project, words: tuple[str, ...], resume: bo
     while (status := session.workflow()["status"]) == IN_PROGRESS or (
         status == WAITING_HUMAN and _pass_gate(terminal, session, yes)
     ):
+        if flow.writes(session.workflow()) and session.root.path == project.root.path and is_captain_writing(project):
+            raise Refusal(ANOTHER_WRITER.error())
         scheduler.drive(session, flow)
     _conclude(terminal, session, findings)
 

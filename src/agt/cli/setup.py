@@ -7,7 +7,7 @@ from aet.findings import Finding
 from aet.fs import Folder
 from agt.cli.framework import Terminal, command
 from agt.messages import cli as msg
-from agt.store.config import CONFIG, POLICY, PROFILES, read_config, read_policy
+from agt.store.config import CONFIG, POLICY, PROFILES, read_config, read_policy, unknown_settings
 from agt.store.project import Project
 
 
@@ -25,7 +25,8 @@ def init(terminal: Terminal, project: Project, **given: Any) -> None:
         state.save(CONFIG, config)
         state.save(POLICY, policy)
     terminal.say(msg.CONFIGURED(path=state.at(CONFIG)), "green")
-    terminal.conclude(state_root=state.path, config=config)
+    terminal.show_findings(findings := unknown_settings(state))
+    terminal.conclude(findings, state_root=state.path, config=config)
 
 
 @command("migrate", msg.HELP_MIGRATE)
@@ -47,7 +48,8 @@ def migrate(terminal: Terminal, project: Project, source: str, dry_run: bool, ap
     findings: list[Finding] = []
     report = migration.migrate(Folder(source), project, apply, findings)
     for item in report["items"]:
-        terminal.say(f"{item['status']:9}{item['session_id'] or item['source_session_id']}", indent=2)
+        note = terminal.words(msg.ALREADY_MIGRATED) if item.get("already_migrated") else ""
+        terminal.say(f"{item['status']:9}{item['session_id'] or item['source_session_id']}{note}", indent=2)
     terminal.show_findings(findings)
     terminal.say(msg.MIGRATED(**report))
     if not apply:

@@ -50,7 +50,7 @@ def show_session(terminal: Terminal, session: Session, with_steps: bool = True) 
     if workflow["files_changed"]:
         terminal.say(msg.CHANGED(files=some_of(workflow["files_changed"], 10)))
     if worktree:
-        terminal.say(msg.WORKTREE(**worktree))
+        terminal.say(msg.WORKTREE(path=session.root.path, branch=worktree["branch"]))
     if any(workflow["usage"].values()):
         terminal.say(msg.USAGE(**workflow["usage"], tier=workflow["tier"], sandbox=workflow["sandbox"]))
     if workflow["runner"] and workflow["profile"] != "team" and workflow["outcome"] != "rejected":

@@ -9,6 +9,7 @@ from agt.store.project import Project
 from agt.store.records import Json
 from agt.teams import lifecycle, views
 from agt.teams.summary import plan_in_words
+from agt.work.contracts import reaches_out
 
 
 @command("team", msg.HELP_TEAM)
@@ -22,6 +23,8 @@ def team(terminal: Terminal, project: Project, action: str, yes: bool, plan_hash
         if not status["awaits_approval"]:
             raise Refusal(msg.NOTHING_TO_APPROVE.error())
         _show_plan(terminal, status)
+        if yes and status["contract"]["source"] == "plan" and reaches_out(status["contract"]["allowed"]):
+            raise Refusal(msg.IS_RED.error())
         terminal.confirm(msg.ASK, yes)
         lifecycle.approve(session, plan_hash or status["plan_hash"], "agt team approve" + " --yes" * yes)
     elif action == "pause":

@@ -5,15 +5,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from aet.errors import Refusal
-from aet.protocol.contract import MODEL_TIERS
 from aet.text import Text
 from agt.engine import graph
 from agt.engine.scheduler import Interrupted
 from agt.messages import stages as words
 from agt.messages.state import INTERRUPTED
 from agt.store.agent_runs import AgentRun
-from agt.store.config import Config, model_for
-from agt.store.records import COMPLETED, FAILED, Step, Workflow, now
+from agt.store.records import COMPLETED, FAILED, Step
 from agt.store.session import Session
 from agt.work.briefs import ModelFailed, OutOfTurns
 
@@ -56,14 +54,3 @@ def why(error: BaseException | None) -> Text:
             return words.NO_RESULT
         case _:
             return words.CRASHED(cause=repr(error))
-
-
-def escalate(workflow: Workflow, config: Config, role: str, reason: str, most: str = MODEL_TIERS[-1]) -> None:
-    """To the next tier that has a model of its own, if there is one."""
-    tier = workflow["tier"]
-    for higher in MODEL_TIERS[MODEL_TIERS.index(tier) + 1 : MODEL_TIERS.index(most) + 1]:
-        if model_for(config, higher) != model_for(config, tier):
-            facts = {"at": now(), "role": role, "from": tier, "to": higher, "reason": reason}
-            workflow["tier"] = higher
-            workflow["escalations"].append(facts | {"usage_so_far": dict(workflow["usage"])})
-            return

@@ -2,7 +2,9 @@
 
 import asyncio
 import copy
+from collections.abc import Callable
 from contextlib import ExitStack
+from functools import cache
 from typing import Protocol
 
 from aet.errors import Refusal
@@ -45,18 +47,24 @@ def drive(session: Session, flow: Flow) -> None:
     """Until nothing runs and nothing can start. One engine has a session, and one that writes has a working tree."""
     with ExitStack() as locks:
         _take(locks, session, session.run_lock, msg.ALREADY_RUNNING.error(name=session.id))
+        take_the_tree = cache(lambda: _take(locks, session, WRITER_LOCK, msg.ANOTHER_WRITER.error()))
         if flow.writes(session.workflow()):
-            _take(locks, session, WRITER_LOCK, msg.ANOTHER_WRITER.error())
+            take_the_tree()
         close_abandoned(session)
         with session.editing() as workflow:
             _recover(flow, workflow)
             workflow["has_engine"] = True
         try:
-            asyncio.run(_schedule(session, flow, locks))
+            with asyncio.Runner() as runner:
+                runner.run(_schedule(session, flow, locks, take_the_tree))
         except BaseException:
             with session.editing() as workflow:
                 _recover(flow, workflow)  # `has_engine` stays set, so it shows as interrupted
             raise
+
+
+def has_another_writer(session: Session) -> bool:
+    return session.state.is_locked(WRITER_LOCK) and not session.state.is_locked(session.run_lock)
 
 
 def _take(locks: ExitStack, session: Session, path: str, if_taken: Finding) -> None:
@@ -72,13 +80,15 @@ def _recover(flow: Flow, workflow: Workflow) -> None:
             flow.on_exit(workflow, step, Interrupted())
 
 
-async def _schedule(session: Session, flow: Flow, locks: ExitStack) -> None:
+async def _schedule(session: Session, flow: Flow, locks: ExitStack, take_the_tree: Callable[[], None]) -> None:
     workers: Workers = {}
     try:
         while True:
             with session.editing() as workflow:
                 is_draining = _reap(flow, workflow, workers)
                 flow.settle(workflow)
+                if flow.writes(workflow):  # a person may have widened a contract that only read
+                    take_the_tree()
                 while not is_draining and (step := _start_one(flow, workflow)):
                     mine = copy.deepcopy(step)
                     workers[asyncio.create_task(flow.perform(mine))] = mine

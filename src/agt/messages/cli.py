@@ -18,8 +18,8 @@ HELP_RUN = Text(
 HELP_STATUS = Text("List the sessions, or show one.", "列出会话，或查看其中一个。")
 HELP_INSPECT = Text("Print all that is recorded of a session, as JSON.", "以 JSON 输出一个会话的全部记录。")
 HELP_DECISION = Text(
-    "Decide at a waiting gate. For people.\nIt runs nothing; `agt run --continue` does.",
-    "在等待中的关卡做出决定。仅供人使用。\n它不执行任何内容；之后请用 `agt run --continue`。",
+    "Decide at a waiting gate, or end a stopped session with no-go. For people.\nIt runs nothing; `agt run --continue` does.",
+    "在等待中的关卡做出决定，或用 no-go 结束已停下的会话。仅供人使用。\n它不执行任何内容；之后请用 `agt run --continue`。",
 )
 HELP_MIGRATE = Text(
     "Import sessions of the earlier Python runtime.\nWithout --apply it only reports.",
@@ -63,7 +63,7 @@ USAGE = Text(
 RED = Text("This contract is Red, so `--yes` does not cover it.", "这份契约属于 Red，`--yes` 不适用。")
 CONTRACT_AT = Text("The contract is in {path}; you may edit it first.", "契约在 {path}，可以先修改再批准。")
 READ_FIRST = Text("Read {path}", "请先阅读 {path}")
-ASK = Text("Your decision", "你的决定")
+ASK = Text("Your decision", "你的决定：go 通过，no-go 否决，rework 返工，later 稍后再定")
 ASK_REASON = Text("What should change", "需要怎样修改")
 HOW_TO_DECIDE = Text(
     "Decide with `agt decision {name} --decision go` (or no-go, or rework), then run `agt run --continue {name}`.",
@@ -78,6 +78,7 @@ MIGRATED = Text(
     "Scanned {scanned}: {migrated} complete, {partial} partial, {skipped} skipped.",
     "共扫描 {scanned} 个：完整 {migrated} 个，不完整 {partial} 个，跳过 {skipped} 个。",
 )
+ALREADY_MIGRATED = Text(" (imported before)", "（此前已导入）")
 HOW_TO_APPLY = Text("Nothing was written. Add `--apply` to write.", "未写入任何内容；加上 `--apply` 才会写入。")
 SERVING = Text("The console is at {url}", "控制台地址：{url}")
 AND_MORE = Text("and {count} more (--verbose lists them)", "另有 {count} 个（加 --verbose 可全部列出）")

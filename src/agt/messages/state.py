@@ -4,9 +4,8 @@ from aet.findings import Problem
 from aet.text import Text
 
 INTERRUPTED = Text("It was interrupted.", "执行被中断。")
-DELETE_THE_INDEX = Text(
-    "Delete it. Sessions in this folder are found without it.", "请删除它；本目录里的会话不靠它也能找到。"
-)
+DELETE_THE_INDEX = Text("Delete it; it is built again from the sessions.", "请删除它；它会根据各个会话重建。")
+MEND_THE_FILE = Text("Correct it by hand; git keeps no copy of it.", "请手动改正；git 里没有它的副本。")
 
 WRONG_VALUE = Problem(
     "state-invalid",
@@ -15,6 +14,11 @@ WRONG_VALUE = Problem(
         "Correct it, or remove the key for its default; docs/runtime.md lists them.",
     ),
     zh=("`{key}` 的取值类型不对或超出范围。", "请改正，或删掉该键以使用默认值；取值见 docs/runtime.md。"),
+)
+NO_STEPS = Problem(
+    "state-invalid",
+    en=("It has no `steps`.", "Correct it by hand, or delete this session's folder."),
+    zh=("其中没有 `steps`。", "请手动改正，或删除这个会话的目录。"),
 )
 NEWER_FORMAT = Problem(
     "state-invalid",
@@ -89,6 +93,46 @@ NOT_RESUMABLE = Problem(
     ),
     zh=("{name} 是团队会话，或是迁移来的记录。", "团队请用 `agt team resume`，否则请新建会话。"),
 )
+TASK_IS_GONE = Problem(
+    "session-not-resumable",
+    en=(
+        "The task of {name} was archived or replaced.",
+        "End it with `agt decision {name} --decision no-go`, and start a new session.",
+    ),
+    zh=("{name} 的任务已被归档或替换。", "请用 `agt decision {name} --decision no-go` 结束它，再新建会话。"),
+)
+FOREIGN_WORKTREE = Problem(
+    "session-not-resumable",
+    en=(
+        "This worktree is not linked to this repository.",
+        "After a move, run `git worktree repair` with its path. In a copy, start a new session.",
+    ),
+    zh=(
+        "这个 worktree 没有关联到当前仓库。",
+        "仓库移动过的话，请运行 `git worktree repair` 并带上它的路径；在副本里请新建会话。",
+    ),
+)
+DRAFT_WAITS = Problem(
+    "task-unfinished",
+    en=(
+        "It is the task of session {name}, which has not ended.",
+        "`agt status {name}` says how to go on; `agt decision {name} --decision no-go` ends it.",
+    ),
+    zh=(
+        "它是会话 {name} 的任务，而该会话尚未结束。",
+        "如何继续见 `agt status {name}`；要结束它，用 `agt decision {name} --decision no-go`。",
+    ),
+)
+UNKNOWN_SETTING = Problem(
+    "setting-ignored",
+    en=("`{key}` is not a setting, and has no effect.", "Correct its spelling; docs/runtime.md lists them."),
+    zh=("`{key}` 不是有效的配置项，不起作用。", "请检查拼写；配置项见 docs/runtime.md。"),
+)
+NO_GATES_HERE = Problem(
+    "setting-ignored",
+    en=("`--human-gates` has no effect on the {profile} profile.", "Add `--profile full`."),
+    zh=("`--human-gates` 对 {profile} 流程不起作用。", "请加上 `--profile full`。"),
+)
 NEEDS_ITS_MODEL = Problem(
     "model-missing",
     en=("This session runs on a model, and none is configured.", "Set OPENAI_API_KEY or OPENAI_BASE_URL."),
@@ -145,9 +189,12 @@ ENDED_BLOCKED = Problem(
     "session-blocked",
     en=(
         "{reason}",
-        "`agt inspect {name}` has the detail. Once the cause is gone, `agt run --continue {name}` goes on.",
+        "`agt inspect {name}` has the detail. Remove the cause (for a wrong contract, edit it and run `aet approve`); then `agt run --continue {name}` goes on.",
     ),
-    zh=("{reason}", "详情见 `agt inspect {name}`。排除原因后，用 `agt run --continue {name}` 继续。"),
+    zh=(
+        "{reason}",
+        "详情见 `agt inspect {name}`。排除原因后（契约有误则修改并运行 `aet approve`），用 `agt run --continue {name}` 继续。",
+    ),
 )
 CANNOT_LISTEN = Problem(
     "cannot-listen",

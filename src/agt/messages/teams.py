@@ -12,6 +12,7 @@ OPTION_HASH = Text("Approve only the plan with this hash.", "只批准哈希为�
 PLAN = Text("Team {name} ({phase}), plan {hash}", "团队 {name}（{phase}），计划 {hash}")
 MEMBERS = Text("Members", "成员")
 TASKS = Text("Tasks", "任务")
+WAIVES = Text("Approving waives these findings of a review", "批准即表示放弃处理以下评审意见")
 BLOCKERS = Text("What blocks delivery", "阻碍交付的事项")
 STATED_BY_PLAN = Text(
     "This plan states the contract: nothing else may change or run.",
@@ -54,6 +55,14 @@ NO_SCOPE = Problem(
         "Have the captain give them `inScope`, or approve an `aet` task first.",
     ),
     zh=("没有任何条款说明这些任务可以改哪些文件：{tasks}。", "请让队长给它们加上 `inScope`，或先批准一个 `aet` 任务。"),
+)
+IS_RED = Problem(
+    "plan-red",
+    en=(
+        "This plan reaches into ai/ or out of the project, so `--yes` does not cover it.",
+        "Approve it at a terminal, or in the console.",
+    ),
+    zh=("这份计划涉及 ai/ 或项目之外的路径，`--yes` 不适用。", "请在终端里确认，或在控制台里批准。"),
 )
 NOT_RUNNING = Problem(
     "team-not-running",

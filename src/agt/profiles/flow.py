@@ -4,9 +4,8 @@ from collections.abc import Callable
 from threading import Event
 
 from aet.protocol import results
-from aet.protocol.contract import MODEL_TIERS
 from aet.text import Text
-from agt.engine import attempts, graph
+from agt.engine import attempts, graph, tiers
 from agt.engine.scheduler import Interrupted
 from agt.messages import stages as words
 from agt.profiles import fallback, model_stage
@@ -65,7 +64,7 @@ class ProfileFlow:
         elif (error is None or isinstance(error, OutOfTurns)) and step["attempts"] < MOST_ATTEMPTS:
             graph.release(step)
             step["feedback"] = attempts.why(error).say("en")
-            attempts.escalate(workflow, self.config, step["role"], reason, self._highest_tier(workflow))
+            self._escalate(workflow, step["role"], reason)
             self.show(words.STAGE_AGAIN(role=step["role"], reason=reason))
         else:
             graph.end(step, BLOCKED, reason)
@@ -111,9 +110,8 @@ class ProfileFlow:
             tools += [drafter.tool()] if drafter else model_stage.progress_tools(home) if is_writer else []
             run.metadata["tier"] = workflow["tier"]
             model, turns = model_for(self.config, workflow["tier"]), self.config["max_turns"][workflow["profile"]]
-            output = await Brief(run, model, instructions, prompt, tools, turns, stop, self._show_tool).carry_out(
-                self.config
-            )
+            brief = Brief(run, model, instructions, prompt, tools, turns, stop, self._show_tool)
+            output = await (brief._replace(reminder=drafter.reminder) if drafter else brief).carry_out(self.config)
             if drafter is None:
                 self._complete(step, run, output)
             elif drafter.request:
@@ -168,22 +166,12 @@ class ProfileFlow:
 
     def _send_back(self, workflow: Workflow, writer: Step, report: str, cause: str) -> None:
         workflow["repairs"] += 1
-        graph.reset_from(workflow["steps"], writer["id"], report)
+        graph.reset_from(workflow["steps"], writer["id"], model_stage.with_last_answer(self.session, writer, report))
         if workflow["repairs"] > 1:
             reason = words.FAILED_AGAIN(count=workflow["repairs"], cause=cause).say(workflow["lang"])
-            attempts.escalate(workflow, self.config, writer["role"], reason, self._highest_tier(workflow))
+            self._escalate(workflow, writer["role"], reason)
         self.session.event("repair_requested", cause, writer["role"], tier=workflow["tier"])
         self.show(words.STAGE_AGAIN(role=writer["role"], reason=cause))
 
-    def _highest_tier(self, workflow: Workflow) -> str:
-        """As far as the contract's `model_policy` lets it go."""
-        approval = contract_of(self.session, workflow).approval()
-        policy = approval.terms.settings.get("model_policy") if approval else None
-        if not isinstance(policy, dict):
-            return MODEL_TIERS[-1]
-        if str(policy.get("escalation_allowed")).lower() in ("false", "no", "off"):
-            return workflow["tier"]
-        return next(
-            (tier for tier in reversed(MODEL_TIERS) if tier in (policy.get("allowed_tiers") or MODEL_TIERS)),
-            workflow["tier"],
-        )
+    def _escalate(self, workflow: Workflow, role: str, reason: str) -> None:
+        tiers.escalate(workflow, self.config, contract_of(self.session, workflow).approval(), role, reason)

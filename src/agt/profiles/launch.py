@@ -1,6 +1,7 @@
 """Creates a session, or makes one ready to go on."""
 
 import time
+from contextlib import suppress
 from typing import NamedTuple
 
 from aet import git
@@ -9,19 +10,18 @@ from aet.findings import ERROR, Finding
 from aet.fs import Folder
 from aet.messages.tasks import NOT_APPROVED
 from aet.protocol import layout
-from aet.protocol.contract import MODEL_TIERS
 from aet.tasks import archive
 from aet.tasks.current import Task, approval_problem, read_task
 from aet.tasks.draft import new_task_id
-from agt.engine import attempts, graph
+from agt.engine import attempts, graph, tiers
 from agt.messages import state as msg
 from agt.profiles import flow
-from agt.profiles.stages import CHECKERS, steps_of
-from agt.profiles.worktrees import add_worktree
+from agt.profiles.stages import CHECKERS, STAGES, steps_of
+from agt.profiles.worktrees import add_worktree, require_linked
 from agt.store.config import has_model, read_config, read_policy
 from agt.store.files import StateFolder
 from agt.store.project import Project
-from agt.store.records import BLOCKED, DONE, Json, new_id, new_workflow
+from agt.store.records import BLOCKED, DONE, Json, Workflow, new_id, new_workflow
 from agt.store.secrets import masked
 from agt.store.session import ID, Session
 from agt.work import sandbox
@@ -53,11 +53,15 @@ def approved_task(root: Folder) -> Task | None:
     return task if task.is_open else None
 
 
-def require_room_for_a_draft(root: Folder) -> None:
-    git.require_top_level(root.path)
+def _require_room_for_a_draft(project: Project) -> None:
+    git.require_top_level((root := project.root).path)
     task = read_task(root, []) if layout.is_installed(root) else None
     if task and not task.is_finished and (task.contract or task.is_open):
-        raise Refusal(archive.unfinished(task))
+        finding, task_id = archive.unfinished(task), task.contract.task_id if task.contract else None
+        with suppress(Refusal):
+            owner = project.newest(lambda each: can_go_on(each) and each.workflow()["task_id"] == task_id)
+            finding = msg.DRAFT_WAITS.error(layout.TASK, name=owner.id)
+        raise Refusal(finding)
 
 
 def create(project: Project, text: str, wishes: Wishes, lang: str) -> Session:
@@ -77,7 +81,7 @@ def create(project: Project, text: str, wishes: Wishes, lang: str) -> Session:
     if len(text) > MAX_REQUEST_CHARACTERS:
         raise Refusal(msg.REQUEST_TOO_LONG.error(limit=MAX_REQUEST_CHARACTERS))
     if text and will_write and not in_worktree:
-        require_room_for_a_draft(project.root)
+        _require_room_for_a_draft(project)
     approval = task.approval if task and not (text and will_write) else None
     request = masked(text or (approval.terms.goal if approval else ""))
 
@@ -86,9 +90,7 @@ def create(project: Project, text: str, wishes: Wishes, lang: str) -> Session:
     workflow["runner"], workflow["sandbox"] = attempts.SDK if has_model() else attempts.FALLBACK, sandbox.level()
     workflow["task_id"] = approval.task_id if approval else new_task_id(request) if will_write else ""
     workflow["contract"] = "approved" if approval else ""
-    policy_of_models = approval.terms.settings.get("model_policy") if approval else None
-    if isinstance(policy_of_models, dict) and policy_of_models.get("default_tier") in MODEL_TIERS:
-        workflow["tier"] = policy_of_models["default_tier"]
+    workflow["tier"] = tiers.first(approval)
 
     with project.state.exclusively():
         is_taken = project.state.exists(f"sessions/{session_id}/session.json") or any(
@@ -129,7 +131,13 @@ def carry_contract_into_worktree(project: Project, session: Session) -> None:
         )
 
 
-def reopen(session: Session) -> None:
+def can_go_on(session: Session) -> bool:
+    workflow = session.workflow()
+    is_over = workflow["status"] == DONE or workflow["outcome"] == flow.REJECTED
+    return not is_over and workflow["profile"] in STAGES and session.about().get("source") != "migrated"
+
+
+def reopen(project: Project, session: Session) -> None:
     """For `--continue`: a blocked stage gets a fresh try."""
     with session.editing() as workflow:
         if workflow["outcome"] == flow.REJECTED:
@@ -140,6 +148,10 @@ def reopen(session: Session) -> None:
             return
         if session.state.is_locked(session.run_lock):
             raise Refusal(msg.ALREADY_RUNNING.error(name=session.id))
+        if session.about().get("worktree"):
+            require_linked(project, session.root)
+        if _has_lost_its_task(session, workflow):
+            raise Refusal(msg.TASK_IS_GONE.error(name=session.id))
         if workflow["runner"] == attempts.SDK and not has_model():
             raise Refusal(msg.NEEDS_ITS_MODEL.error())
         for step in (step for step in workflow["steps"] if step["status"] == BLOCKED):
@@ -156,3 +168,10 @@ def reopen(session: Session) -> None:
             sandbox.NONE if sandbox.NONE in (workflow["sandbox"], sandbox.level()) else sandbox.BUBBLEWRAP
         )
         flow.settle(workflow)
+
+
+def _has_lost_its_task(session: Session, workflow: Workflow) -> bool:
+    home = contract_of(session, workflow)
+    is_carried_in = workflow["contract"] == "approved" and session.about().get("worktree")
+    is_needed = any(step["exclusive"] and step["status"] not in graph.SETTLED for step in workflow["steps"])
+    return bool(workflow["contract"]) and is_needed and not (is_carried_in or home.contract() or home.approval())

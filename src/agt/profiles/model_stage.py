@@ -12,9 +12,10 @@ from agt.work.contracts import InSession
 from agt.work.tools import TEXT, TEXTS, Refused, Tool, one_of, shape
 
 _DRAFTING = """
-You must call propose_contract. Allow as few paths as the goal needs. Choose verification commands that work here with
-no network, and that fail while the goal is unmet. Rate the risk high for data migration, authentication, payments,
-breaking a public API, deployment, or anything irreversible."""
+You must call propose_contract. Allow as few paths as the goal needs. Choose verification commands that work with no
+network, and that fail while the goal is unmet. You cannot try them, so take them from the project's own docs or CI.
+Rate the risk high for data migration, authentication, payments, breaking a public API, deployment, or anything
+irreversible."""
 
 
 def must_draft(workflow: Workflow, step: Step) -> bool:
@@ -48,6 +49,12 @@ def prompt_for(session: Session, workflow: Workflow, step: Step, home: InSession
     )
 
 
+def with_last_answer(session: Session, step: Step, feedback: str) -> str:
+    """A stage that runs again is a new conversation."""
+    answer = session.artifact_text(step["artifact_path"]) if step["artifact_path"] else None
+    return f"{feedback}\n\nIts last answer was:\n{answer[:8000]}" if answer else feedback
+
+
 class Drafter:
     """Holds the planner's proposal until its run has ended well."""
 
@@ -63,6 +70,9 @@ class Drafter:
         return Tool(
             "propose_contract", "Draft the contract that a person will be asked to approve.", schema, self._propose
         )
+
+    def reminder(self) -> str:
+        return "" if self.request else "Nothing is drafted yet. Call propose_contract now."
 
     def _propose(self, goal: str, allowed_paths: list[str], risk: str, **given: Any) -> str:
         if not allowed_paths or not (given.get("verification_commands") or given.get("manual_checks")):

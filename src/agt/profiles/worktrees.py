@@ -36,3 +36,14 @@ def add_worktree(project: Project, policy: WorktreePolicy, request: str) -> tupl
         "main_state_root": project.state.path,
     }
     return Folder(os.path.join(path, top.relative(project.root.path))), facts
+
+
+def require_linked(project: Project, worktree: Folder) -> None:
+    """Git links a worktree by an absolute path, which a move breaks and a copy leaves at the original."""
+
+    def repository(root: Folder) -> str:
+        answer = git.attempt(root.path, "rev-parse", "--git-common-dir").stdout
+        return os.path.realpath(root.at(os.fsdecode(answer).strip()))
+
+    if repository(worktree) != repository(project.root):
+        raise Refusal(msg.FOREIGN_WORKTREE.error(worktree.path))

@@ -4,6 +4,7 @@ import os
 from typing import TypedDict
 
 from aet.errors import Refusal
+from aet.findings import Finding
 from aet.protocol.contract import MODEL_TIERS
 from agt.messages import state as msg
 from agt.store.files import StateFolder
@@ -62,6 +63,17 @@ def read_config(state: StateFolder) -> Config:
     ]:
         raise Refusal(*wrong)
     return config
+
+
+def unknown_settings(state: StateFolder) -> list[Finding]:
+    """They are kept, since a later release may know them."""
+    return [
+        msg.UNKNOWN_SETTING.warning(state.at(path), file.line(key), key=key)
+        for path, known in ((CONFIG, Config), (POLICY, WorktreePolicy))
+        if (file := state.load(path))
+        for key in file.data
+        if key not in known.__annotations__
+    ]
 
 
 def read_policy(state: StateFolder) -> WorktreePolicy:

@@ -8,12 +8,20 @@ from typing import Any
 
 from aet.errors import Refusal
 from aet.fs import Folder
+from aet.messages.json_files import BROKEN
 from aet.plan import IGNORE_EVERYTHING, obstacle
 from aet.protocol.jsonfile import JsonFile, read_json
+from agt.messages.state import MEND_THE_FILE
 from agt.store.records import Json
 from agt.store.secrets import masked
 
 LOCK = "local/state.lock"
+
+
+def damaged(refusal: Refusal, path: str) -> Refusal:
+    """`aet`'s advice for a broken file is to restore it from git."""
+    finding = refusal.findings[0]._replace(path=path)
+    return Refusal(finding._replace(fix=MEND_THE_FILE) if finding.code == BROKEN.code else finding)
 
 
 class StateFolder(Folder):
@@ -29,7 +37,7 @@ class StateFolder(Folder):
         try:
             return read_json(self, path)
         except Refusal as refusal:
-            raise Refusal(refusal.findings[0]._replace(path=self.at(path))) from None
+            raise damaged(refusal, self.at(path)) from None
 
     def save_text(self, path: str, text: str) -> bytes:
         if finding := obstacle(self, path):

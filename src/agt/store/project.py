@@ -1,6 +1,7 @@
 """A project's state, and the way from there to each session, wherever its own state is."""
 
 import os
+from collections.abc import Callable
 from contextlib import suppress
 
 from aet import git
@@ -34,22 +35,25 @@ class Project:
             raise Refusal(msg.BAD_STATE_ROOT.error(self.state.path))
 
     def rows(self, findings: list[Finding] | None = None) -> list[Json]:
-        """The index, or where that is damaged, the sessions that are here."""
+        """The index, or where that is damaged, what the sessions themselves say."""
         try:
             return index.rows(self.state)
         except Refusal as refusal:
             if findings is None:
                 raise
             findings.append(refusal.findings[0]._replace(severity="warning", fix=msg.DELETE_THE_INDEX))
-        return self._unlisted()
+        return index.scan(self.state)
 
     def listing(self, findings: list[Finding] | None = None) -> list[Json]:
         """With the true status of each unfinished session."""
         listed = []
-        for row in self.rows(findings) or self._unlisted():
+        for row in self.rows(findings):
             if row.get("status") != DONE:
-                with suppress(Refusal):
+                try:
                     row = row | self._standing(self.session_of(row))
+                except Refusal as refusal:
+                    if findings is not None:
+                        findings.append(refusal.findings[0]._replace(severity="warning"))
             listed.append(row)
         return listed
 
@@ -64,13 +68,6 @@ class Project:
             self._at_rest[session.id] = (stamp, standing)
         return standing
 
-    def _unlisted(self) -> list[Json]:
-        found = []
-        for name in self.state.names("sessions"):
-            with suppress(Refusal):
-                found.append(index.row_of(Session(self.state, name).about()))
-        return sorted(found, key=lambda row: row["created_at"], reverse=True)
-
     def session(self, session_id: str) -> Session:
         if ID.fullmatch(session_id):
             if self.state.is_file(f"sessions/{session_id}/session.json"):
@@ -80,19 +77,23 @@ class Project:
                     return session
         raise Refusal(msg.NO_SUCH_SESSION.error(name=session_id))
 
-    def newest(self, unfinished: bool = False) -> Session:
-        rows = [
-            row for row in self.listing([]) if not unfinished or (row["status"] != DONE and row["profile"] != "team")
-        ]
-        if not rows:
-            raise Refusal(msg.NO_SESSIONS.error())
-        return self.session(str(rows[0]["session_id"]))
+    def newest(self, is_wanted: Callable[[Session], bool] = lambda session: True) -> Session:
+        """Of those that can be opened."""
+        for row in self.rows([]):
+            with suppress(Refusal):
+                if (session := self.session(str(row["session_id"]))).workflow() and is_wanted(session):
+                    return session
+        raise Refusal(msg.NO_SESSIONS.error())
 
     def session_of(self, row: Json) -> Session:
         if not ID.fullmatch(str(row["session_id"])):
             raise Refusal(msg.NO_SUCH_SESSION.error(name=row["session_id"]))
-        state = StateFolder(str(row.get("state_root"))) if row.get("worktree_path") else self.state
-        return Session(state, row["session_id"], self.state)
+        if not row.get("worktree_path") or self.state.is_dir(f"sessions/{row['session_id']}"):
+            return Session(self.state, row["session_id"], self.state)
+        place = str(row.get("state_root"))
+        if not is_outside(self.root.relative(self.state.path)):  # the state moves with the project, and is copied
+            place = self.root.at(os.path.relpath(place, str(row.get("project_root"))))
+        return Session(StateFolder(place), row["session_id"], self.state)
 
 
 def _main_of(session: Session) -> StateFolder | None:

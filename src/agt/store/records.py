@@ -117,6 +117,8 @@ def filled(file: JsonFile, data: object, blank: Record) -> Record:
 
 def workflow_of(file: JsonFile) -> Workflow:
     workflow = filled(file, file.data, new_workflow("", "", []))
+    if not workflow["steps"]:
+        raise Refusal(msg.NO_STEPS.error(file.path, file.line("steps")))
     blank = new_step("", "", [])
     kinds = [(key, type(value)) for key, value in blank.items() if value is not None]
     workflow["steps"] = [

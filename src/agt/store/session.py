@@ -13,7 +13,7 @@ from aet.fs import Folder
 from aet.protocol.jsonfile import JsonFile, parse_json
 from agt.messages import state as msg
 from agt.store import index
-from agt.store.files import StateFolder
+from agt.store.files import StateFolder, damaged
 from agt.store.records import (
     BLOCKED,
     CAPTAIN,
@@ -38,7 +38,10 @@ def _parsed(path: str, source: bytes) -> Workflow:
     with suppress(ValueError, RecursionError):
         if isinstance(data := json.loads(source), dict):
             return workflow_of(JsonFile(path, source, data))
-    return workflow_of(parse_json(path, source))  # four times as slow, and it explains what is wrong
+    try:
+        return workflow_of(parse_json(path, source))  # four times as slow, and it explains what is wrong
+    except Refusal as refusal:
+        raise damaged(refusal, path) from None
 
 
 _shared = lru_cache(maxsize=8)(_parsed)

@@ -5,11 +5,12 @@ from contextlib import contextmanager
 from threading import Event
 from typing import Any
 
-from agt.engine import attempts, graph
+from agt.engine import attempts, graph, scheduler
 from agt.store.agent_runs import AgentRun
 from agt.store.records import CANCELLED, CAPTAIN, COMPLETED, FAILED, PENDING, RUNNING, Json, Step, Workflow
 from agt.store.session import Session
 from agt.teams import ceiling, dispatch, evidence, plans, reviews, roster
+from agt.teams.authorship import NEEDS_REVISION
 from agt.teams.roster import ARCHIVED, STAGED, Actor
 from agt.work.contracts import contract_of
 from agt.work.tools import Refused
@@ -49,7 +50,9 @@ class Board:
                     roster.require_member(workflow, self.actor.name)
                 if reason := _not_startable(workflow, step) or dispatch.why_not(workflow, step, self.actor.name, terms):
                     raise Refused(f"{task_id} cannot be claimed. {reason}")
-                dispatch.take(step, self.actor.name)
+                if step["exclusive"] and scheduler.has_another_writer(self.session):
+                    raise Refused(f"{task_id} cannot be claimed. Another session is changing this working tree.")
+                dispatch.take(workflow, step, self.actor.name)
         evidence.take_baseline(self.session, step, own := ceiling.terms_for(step, terms))
         return {
             "task_id": task_id,
@@ -63,9 +66,7 @@ class Board:
             return self._cancel(task_id, said.get("output", ""))
         workflow = self.session.workflow()
         step = self._own_step(workflow, task_id, attempt_id)
-        is_judged = said.get("verdict") == reviews.PASS or (said.get("verdict") and said.get("findings"))
-        if status == COMPLETED and step["role"] == "review" and not is_judged:
-            raise Refused("A review ends with a verdict, and needs_revision with findings.")
+        _check_verdict(step, status, said)
         found = self._examine(workflow, step) if status == COMPLETED and step["exclusive"] else None
         with editing(self.session) as workflow:
             step = self._own_step(
@@ -123,7 +124,7 @@ class Board:
             status, task["output"] = FAILED, f"The checks failed {MOST_FAILED_CHECKS} times."
         if status == COMPLETED and step["role"] == "review":
             task["verdict"], task["findings"] = said["verdict"], said.get("findings", [])
-            if task["verdict"] == reviews.NEEDS_REVISION:
+            if task["verdict"] == NEEDS_REVISION:
                 return reviews.ask_for_revision(workflow, step, task["findings"])
         if status in (COMPLETED, FAILED):
             graph.end(step, status, f"{task['verdict']} {task['output']}")
@@ -161,6 +162,16 @@ class Board:
         with self.session.editing() as workflow:
             roster.require_standing(workflow, self.actor)
             return roster.collect(workflow, self.actor.name)
+
+
+def _check_verdict(step: Step, status: str, said: Json) -> None:
+    if step["role"] != "review":
+        if said.get("verdict"):
+            raise Refused(f"Only a review takes a verdict; {step['id']} is of kind {step['role']}. Say it in output.")
+    elif status == COMPLETED and not said.get("verdict"):
+        raise Refused("A review ends with a verdict: pass or needs_revision.")
+    elif said.get("verdict") == NEEDS_REVISION and not said.get("findings"):
+        raise Refused("needs_revision needs findings, each with an id and a problem.")
 
 
 def _not_startable(workflow: Workflow, step: Step) -> str | None:

@@ -44,6 +44,16 @@ def stated_by_plan(workflow: Workflow, approval: Approval | None) -> Request:
     return Request(goal, list(dict.fromkeys(paths)), (), list(dict.fromkeys(commands)))
 
 
+def without_a_scope(workflow: Workflow, approval: Approval | None) -> list[str]:
+    """The tasks that must change a file, where the plan would let none change."""
+    needy = [
+        step["id"]
+        for step in plans.tasks(workflow)
+        if step["role"] in plans.CHANGING_KINDS and step["status"] != CANCELLED
+    ]
+    return [] if stated_by_plan(workflow, approval).allowed else needy
+
+
 def _is_covered(terms: Terms, entry: str) -> bool:
     """A pattern is covered if it is one of the contract's, or lies in a folder that the contract allows whole."""
     start, rest = patterns.fixed_start(entry)

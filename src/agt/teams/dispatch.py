@@ -1,5 +1,7 @@
 """Who may start what, and what stands between a team and its delivery."""
 
+import time
+
 from aet.policy.terms import Terms
 from agt.engine import graph
 from agt.store.records import (
@@ -16,8 +18,10 @@ from agt.store.records import (
     Step,
     Workflow,
 )
-from agt.teams import ceiling, plans, roster
+from agt.teams import authorship, ceiling, plans, roster
 from agt.teams.roster import ARCHIVED, ENGINE, STAGED, UNDER_WAY
+
+ENGINE_START_SECONDS = 20
 
 
 def is_under_way(workflow: Workflow) -> bool:
@@ -34,13 +38,18 @@ def settle(workflow: Workflow) -> None:
     team["escalated"] = any(step["role"] == "review" and step["status"] == FAILED for step in workflow["steps"])
 
 
+def _barred(workflow: Workflow, step: Step, reviewers: set[str]) -> set[str]:
+    """A reviewer is never the author, whichever of the two tasks is taken first."""
+    return authorship.authors_of(workflow, step) | reviewers
+
+
 def why_not(workflow: Workflow, step: Step, name: str, terms: Terms) -> str | None:
     """Why `name` cannot take a step that the graph would let start."""
     if step["task"]["assignee"] not in ("", name):
         return f"It is assigned to {step['task']['assignee']}."
     if busy := roster.current_step(workflow, name):
         return f"You still hold {busy['id']}."
-    if plans.is_author(workflow, step, name):
+    if name in _barred(workflow, step, authorship.reviewers(workflow)[step["id"]]):
         return "A reviewer is never the author."
     if wanted := ceiling.beyond(step, terms):
         return f"It waits for a person to approve: {', '.join(wanted)}."
@@ -53,20 +62,13 @@ def owner_for(workflow: Workflow, step: Step, terms: Terms) -> str | None:
         return None
     if "task" not in step:
         statuses = {each["status"] for each in plans.tasks(workflow)}
-        return ENGINE if COMPLETED in statuses and statuses <= {COMPLETED, CANCELLED} else None
-    reviewers = {
-        each["task"]["assignee"]
-        for each in plans.tasks(workflow)
-        if step["id"] in each["dependencies"] and each["role"] == "review"
-    }
-    return next(
-        (
-            name
-            for name in roster.members(workflow)
-            if name not in reviewers and not why_not(workflow, step, name, terms)
-        ),
-        None,
-    )
+        is_over = COMPLETED in statuses and statuses <= {COMPLETED, CANCELLED}
+        return ENGINE if is_over and not authorship.objections(workflow) else None
+    return next((name for name in roster.members(workflow) if not why_not(workflow, step, name, terms)), None)
+
+
+def is_engine_on_its_way(workflow: Workflow) -> bool:
+    return bool(time.time() - workflow["team"]["engine_asked_at"] < ENGINE_START_SECONDS)
 
 
 def has_work(workflow: Workflow, terms: Terms) -> bool:
@@ -74,10 +76,15 @@ def has_work(workflow: Workflow, terms: Terms) -> bool:
     return any(owner_for(workflow, step, terms) for step in graph.startable(workflow["steps"]))
 
 
-def take(step: Step, name: str) -> None:
+def take(workflow: Workflow, step: Step, name: str) -> None:
+    """A new attempt keeps the task's baseline, and so answers for the last one's changes, unless another task wrote."""
     graph.begin(step, name, CLAIMED)
-    step["task"]["authors"].append(name)
-    step["task"]["failed_checks"] = 0
+    task, team = step["task"], workflow["team"]
+    task["authors"].append(name)
+    task["failed_checks"] = 0
+    if step["exclusive"] and team.get("last_writer") != step["id"]:
+        team["last_writer"] = step["id"]
+        task.setdefault("baselines", []).append(step["attempt_id"])
 
 
 def blockers(workflow: Workflow, terms: Terms | None) -> list[str]:
@@ -91,13 +98,22 @@ def blockers(workflow: Workflow, terms: Terms | None) -> list[str]:
         found.append(f"The contract's checks failed: {by_id[plans.DELIVERY]['summary']} Create a repair task.")
     if not any(step["status"] != CANCELLED for step in plans.tasks(workflow)):
         found.append("There are no tasks.")
+    if terms is None and team["phase"] == STAGED and (needy := ceiling.without_a_scope(workflow, None)):
+        found.append(f"No contract says what may change. Give inScope and verify to: {', '.join(needy)}.")
+    found += [
+        f"{review['id']} asked for revision, and no review follows. Add one, or a person waives it: `agt team approve`."
+        for review in authorship.objections(workflow)
+    ]
+    reviewers = authorship.reviewers(workflow)
     for step in plans.tasks(workflow):
-        if reason := _stuck(workflow, step, by_id, terms):
+        if reason := _stuck(workflow, step, by_id, reviewers[step["id"]], terms):
             found.append(f"{step['id']}: {reason}")
     return found
 
 
-def _stuck(workflow: Workflow, step: Step, by_id: dict[str, Step], terms: Terms | None) -> str | None:
+def _stuck(
+    workflow: Workflow, step: Step, by_id: dict[str, Step], reviewers: set[str], terms: Terms | None
+) -> str | None:
     if step["status"] == FAILED:
         return f"failed. {step['summary'][:200]} Reassign it to try again, or cancel it."
     if step["status"] in graph.ACTIVE and step["owner"] == CAPTAIN:
@@ -115,18 +131,7 @@ def _stuck(workflow: Workflow, step: Step, by_id: dict[str, Step], terms: Terms 
         return f"depends on the cancelled {', '.join(dead)}. Edit its dependencies, or cancel it."
     if step["task"]["assignee"] == CAPTAIN:
         return "the captain must claim it."
-    eligible = [
-        name
-        for name in roster.members(workflow)
-        if step["task"]["assignee"] in ("", name) and not plans.is_author(workflow, step, name)
-    ]
-    reviewers = {
-        each["task"]["assignee"]
-        for each in by_id.values()
-        if each["role"] == "review" and step["id"] in each["dependencies"]
-    }
-    return (
-        None
-        if set(eligible) - reviewers
-        else "no member can take it (a reviewer is never the author). Add one, or reassign it."
-    )
+    willing = {step["task"]["assignee"]} - {""} or set(roster.members(workflow))
+    if willing - _barred(workflow, step, reviewers):
+        return None
+    return "no member can take it (a reviewer is never the author). Add one, or reassign it."

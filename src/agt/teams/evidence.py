@@ -1,53 +1,68 @@
-"""What a task really did: its diff since it was claimed, and its checks. Nobody's word stands in for these."""
+"""What a task really did: its diff since it was first claimed, and its checks. Nobody's word stands in for these."""
 
 from threading import Event
 
 from aet.evidence import audit as auditing
 from aet.findings import errors_in
 from aet.install import shared_files
+from aet.policy import paths
 from aet.policy.terms import Terms
 from aet.protocol import records
 from aet.protocol.baseline import Baseline
 from aet.protocol.jsonfile import dump_json
+from aet.tasks.approval import Approval
 from aet.tasks.managed_changes import ManagedChanges
 from agt.store.agent_runs import AgentRun
 from agt.store.records import Json, Step
 from agt.store.session import Session
+from agt.teams import plans
 from agt.work import checks
 from agt.work.sandbox import Sandbox
 from agt.work.tools import Refused
 
 
-def _path(session: Session, step: Step) -> str:
-    return f"{session.folder}/baselines/{step['attempt_id']}.json"
+def _paths(session: Session, step: Step) -> list[str]:
+    """Of the task's baselines, oldest first."""
+    names = step["task"].get("baselines") or [step["attempt_id"]]
+    return [f"{session.folder}/baselines/{name}.json" for name in names]
 
 
 def take_baseline(session: Session, step: Step, terms: Terms) -> None:
-    if step["exclusive"] and not session.state.exists(_path(session, step)):
-        baseline = (
-            auditing.repository(session.root, terms)
-            .take_baseline()
-            ._replace(shared=shared_files.snapshot(session.root))
-        )
-        session.state.write(_path(session, step), dump_json({"schema_version": 1, **records.dump(baseline)}))
+    if step["exclusive"] and not session.state.exists(path := _paths(session, step)[-1]):
+        baseline = auditing.repository(session.root, terms).take_baseline()
+        baseline = baseline._replace(shared=shared_files.snapshot(session.root))
+        session.state.write(path, dump_json({"schema_version": 1, **records.dump(baseline)}))
+
+
+def diff_to_review(session: Session, work: list[Step], approval: Approval) -> str:
+    """All that the work and its repairs changed, as it stands now."""
+    files = {path for step in work for path in step["files_changed"]}
+    changes = auditing.repository(session.root, approval.terms).changes_since(approval.baseline) if files else []
+    return checks.diff_of(session.root, approval.baseline.commit, [each for each in changes if each.path in files])
 
 
 def examine(run: AgentRun, step: Step, terms: Terms, stop: Event) -> Json:
     """`terms` are the task's own."""
-    session = run.session
-    if (stored := session.state.load(_path(session, step))) is None:
+    session, workflow = run.session, run.session.workflow()
+    *earlier, stored = map(session.state.load, _paths(session, step))
+    if stored is None:
         raise Refused("This attempt has no baseline. Call claim_task for it again, before you change anything.")
-    baseline, workflow = records.load(Baseline, stored.data), session.workflow()
+    baseline = records.load(Baseline, stored.data)
     runner = checks.logging_runner(Sandbox(session, stop, writable=True, network=terms.network), run)
     overrule = ManagedChanges(session.root, baseline.shared, terms.allowed_paths)
     audit = auditing.audit(session.root, terms, baseline, runner, leftovers=workflow["leftovers"], overrule=overrule)
-    files = [change.path for change in auditing.work_in(audit.changes)]
-    # An earlier attempt may have made the change.
-    is_empty = not files and step["role"] in ("implementation", "repair") and len(step["task"]["authors"]) == 1
+    changes = {change.path: change for change in auditing.work_in(audit.changes)}
+    if first := next(filter(None, earlier), None):
+        since = auditing.repository(session.root, terms).changes_since(records.load(Baseline, first.data))
+        changes = {each.path: each for each in since if paths.judge(terms, each.path).kind == paths.ALLOWED} | changes
+    files = sorted(changes)
+    is_empty = not files and step["role"] in plans.CHANGING_KINDS
     passed = not errors_in(audit.findings) and not is_empty
     report = checks.report_of("passed" if passed else "failed", audit.findings, audit, "en")
     diff = (
-        session.add_artifact(run.role, f"{step['id']}-diff.patch", checks.diff_of(session.root, baseline.commit, audit))
+        session.add_artifact(
+            run.role, f"{step['id']}-diff.patch", checks.diff_of(session.root, baseline.commit, [*changes.values()])
+        )
         if files
         else ""
     )

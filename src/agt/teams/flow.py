@@ -6,8 +6,8 @@ from threading import Event
 from aet.errors import Refusal
 from aet.protocol import results
 from aet.tasks.approval import Approval
-from agt.engine import attempts, graph, scheduler
-from agt.store.config import Config, read_config
+from agt.engine import attempts, graph, scheduler, tiers
+from agt.store.config import Config, has_model, read_config
 from agt.store.project import Project
 from agt.store.records import BLOCKED, CAPTAIN, COMPLETED, FAILED, Step, Workflow
 from agt.store.session import Session
@@ -15,7 +15,7 @@ from agt.teams import board, ceiling, dispatch, evidence, lifecycle, members, pl
 from agt.teams.board import Board
 from agt.teams.tools import shared_tools
 from agt.work import checks
-from agt.work.briefs import Brief, ModelFailed
+from agt.work.briefs import Brief, ModelFailed, OutOfTurns
 from agt.work.contracts import contract_of
 from agt.work.sandbox import Sandbox
 from agt.work.threads import in_thread
@@ -42,9 +42,18 @@ class TeamFlow:
 
     def start(self, workflow: Workflow, step: Step) -> bool:
         owner = dispatch.owner_for(workflow, step, self.approval.terms)
-        if owner:
-            (dispatch.take if "task" in step else graph.begin)(step, owner)
-        return owner is not None
+        if owner is None or ("task" in step and not has_model()):
+            return False
+        if "task" not in step:
+            graph.begin(step, owner)
+            return True
+        if step["role"] != "review" and step["task"]["round"] > 1 and not step["task"]["authors"]:
+            self._escalate(workflow, step, f"The work needed revision {step['task']['round']} times.")
+        dispatch.take(workflow, step, owner)
+        return True
+
+    def _escalate(self, workflow: Workflow, step: Step, reason: str) -> None:
+        tiers.escalate(workflow, self.config, self.approval, step["id"], reason)
 
     def on_exit(self, workflow: Workflow, step: Step, error: BaseException | None) -> None:
         if step["owner"] == CAPTAIN:
@@ -54,6 +63,8 @@ class TeamFlow:
             lifecycle.halt(workflow, reason)
         elif step["attempts"] < MOST_ATTEMPTS:
             graph.release(step)
+            if step["attempts"] > 1 and (error is None or isinstance(error, OutOfTurns)):
+                self._escalate(workflow, step, reason)
         else:
             graph.end(step, FAILED if "task" in step else BLOCKED, reason)
             roster.notify(workflow, FAILED, f"{step['id']} failed after {MOST_ATTEMPTS} attempts. {reason}")
@@ -66,25 +77,17 @@ class TeamFlow:
         terms = ceiling.terms_for(step, self.approval.terms)
         mine = Board(session, roster.Actor(name, step["attempt_id"]), stop)
         await in_thread(lambda: evidence.take_baseline(session, step, terms), stop)
-        instructions, prompt = (
-            members.instructions_for(workflow, name),
-            members.prompt_for(session, workflow, step, terms, mine),
-        )
+        approval, writes = self.approval._replace(terms=terms), ceiling.writes(step, self.approval.terms)
+        instructions = members.instructions_for(workflow, name, writes)
+        prompt = await in_thread(lambda: members.prompt_for(workflow, step, approval, mine), stop)
         with attempts.recorded_run(session, step, name, attempts.SDK, f"{instructions}\n\n{prompt}") as run:
             run.metadata["task_id"] = step["id"]
-            sandbox = Sandbox(session, stop, ceiling.writes(step, self.approval.terms), terms.network)
-            bench = Workbench(sandbox, self.approval._replace(terms=terms), run, self.config["command_timeout_seconds"])
+            sandbox = Sandbox(session, stop, writes, terms.network)
+            bench = Workbench(sandbox, approval, run, self.config["command_timeout_seconds"])
             tools = [members.with_mail(tool, mine) for tool in bench.tools()] + shared_tools(lambda: mine)
-            brief = Brief(
-                run,
-                members.model_of(workflow, self.config, name),
-                instructions,
-                prompt,
-                tools,
-                self.config["max_turns"]["team"],
-                stop,
-            )
-            brief = brief._replace(
+            model, turns = members.model_of(workflow, self.config, approval, name), self.config["max_turns"]["team"]
+            brief = Brief(run, model, instructions, prompt, tools, turns, stop)._replace(
+                reminder=lambda: "" if mine.is_finished else members.REMINDER,
                 check_still_wanted=lambda: roster.require_standing(session.workflow(), mine.actor),
                 is_over=lambda: mine.is_finished,
             )

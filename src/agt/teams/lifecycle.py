@@ -9,14 +9,14 @@ from aet import git
 from aet.errors import Refusal
 from aet.tasks.draft import new_task_id
 from aet.tasks.repository import sign
-from agt.engine import attempts, graph
+from agt.engine import attempts, graph, tiers
 from agt.messages import teams as msg
 from agt.profiles import launch
 from agt.store.config import has_model
 from agt.store.project import Project
-from agt.store.records import DONE, Json, Workflow, new_step, new_workflow
+from agt.store.records import CAPTAIN, DONE, Json, Workflow, new_step, new_workflow
 from agt.store.session import Session
-from agt.teams import board, ceiling, dispatch, plans, roster, views
+from agt.teams import authorship, board, ceiling, dispatch, plans, roster, views
 from agt.teams.roster import ARCHIVED, STAGED, UNDER_WAY
 from agt.teams.templates import TEMPLATES
 from agt.work import sandbox
@@ -24,7 +24,6 @@ from agt.work.contracts import InSession, contract_of
 from agt.work.tools import Refused
 
 PROFILE = "team"
-ENGINE_START_SECONDS = 20
 
 _engines: list[subprocess.Popen[bytes]] = []
 
@@ -46,6 +45,12 @@ def require_active(project: Project) -> Session:
     if (session := active(project)) is None:
         raise Refusal(msg.NO_TEAM.error())
     return session
+
+
+def is_captain_writing(project: Project) -> bool:
+    """The captain holds no lock: it works between its calls."""
+    step = roster.current_step(session.workflow(), CAPTAIN) if (session := active(project)) else None
+    return step is not None and step["exclusive"]
 
 
 def create(project: Project, lang: str, name: str, description: str, profile: str, plan: Json) -> tuple[Session, bool]:
@@ -112,9 +117,13 @@ def approve(session: Session, plan_hash: str, via: str, tell_captain: bool = Tru
             raise Refusal(msg.NO_TASKS.error())
         if approval and not ceiling.is_stated_by_plan(workflow, approval):
             launch.approved_task(session.root)
+            if workflow["team"]["phase"] == STAGED:
+                workflow["tier"] = tiers.first(approval)
             workflow["task_id"], workflow["contract"] = approval.task_id, ceiling.OF_THE_TASK
         else:
             _approve_stated_contract(session, workflow, via)
+        for review in authorship.objections(workflow):
+            review["task"]["waived"] = True
         workflow["team"]["phase"] = UNDER_WAY
         workflow["team"]["approved"].append(sign(session.root, via)._asdict() | {"plan_hash": plan_hash})
         if tell_captain:
@@ -128,13 +137,11 @@ def approve(session: Session, plan_hash: str, via: str, tell_captain: bool = Tru
 
 def _approve_stated_contract(session: Session, workflow: Workflow, via: str) -> None:
     home = contract_of(session, workflow)
-    stated = ceiling.stated_by_plan(workflow, ceiling.approval_of(session, workflow))
-    if not stated.allowed:
-        if needy := [step["id"] for step in plans.tasks(workflow) if step["role"] in ("implementation", "repair")]:
-            raise Refusal(msg.NO_SCOPE.error(tasks=", ".join(needy)))
-        home = (
-            home if home.contract() else InSession(session, workflow)
-        )  # a team that only reads leaves ai/project alone
+    stated = ceiling.stated_by_plan(workflow, approval := ceiling.approval_of(session, workflow))
+    if needy := ceiling.without_a_scope(workflow, approval):
+        raise Refusal(msg.NO_SCOPE.error(tasks=", ".join(needy)))
+    if not stated.allowed and not home.contract():
+        home = InSession(session, workflow)  # a team that only reads leaves ai/project alone
     home.write_draft(stated)
     home.approve(via)
     workflow["contract"] = ceiling.OF_THE_PLAN
@@ -180,10 +187,7 @@ def ensure_engine(project: Project, session: Session) -> None:
     """Starts one if there is work and none runs. It is a process of its own, and outlives whoever starts it."""
 
     def is_needed(workflow: Workflow) -> bool:
-        if (
-            not dispatch.is_under_way(workflow)
-            or time.time() - workflow["team"]["engine_asked_at"] < ENGINE_START_SECONDS
-        ):
+        if not dispatch.is_under_way(workflow) or dispatch.is_engine_on_its_way(workflow):
             return False
         if session.state.is_locked(session.run_lock) or (approval := ceiling.approval_of(session, workflow)) is None:
             return False

@@ -2,12 +2,12 @@
 
 import json
 
-from aet.policy.terms import Terms
 from aet.protocol.contract import MODEL_TIERS
+from aet.tasks.approval import Approval
+from agt.engine import tiers
 from agt.store.config import Config, model_for
 from agt.store.records import Step, Workflow
-from agt.store.session import Session
-from agt.teams import plans, roster
+from agt.teams import authorship, evidence, plans, reviews, roster
 from agt.teams.board import Board
 from agt.work import context
 from agt.work.tools import Tool
@@ -18,39 +18,41 @@ failed, with the reason. On completed, the engine reads your diff and runs the c
 A review gives the verdict pass, or needs_revision with findings. Use agent_teams_send_message only for what another
 must know; never wait for a reply."""
 
-
-def model_of(workflow: Workflow, config: Config, name: str) -> str:
-    wanted = roster.require_member(workflow, name)["model"] or workflow["tier"]
-    return model_for(config, wanted) if wanted in MODEL_TIERS else str(wanted)
+REMINDER = "Nothing is recorded yet. Call agent_teams_update_task now: completed with your result, or failed."
 
 
-def instructions_for(workflow: Workflow, name: str) -> str:
+def model_of(workflow: Workflow, config: Config, approval: Approval, name: str) -> str:
+    """A tier that the contract does not permit gives way to the team's."""
+    wanted = str(roster.require_member(workflow, name)["model"])
+    if wanted and wanted not in MODEL_TIERS:
+        return wanted
+    return model_for(config, wanted if wanted in tiers.permitted(approval) else workflow["tier"])
+
+
+def instructions_for(workflow: Workflow, name: str, writes: bool) -> str:
     own = RULES.format(name=name, role=roster.require_member(workflow, name)["role"])
-    return "\n".join(
-        [
-            own,
-            context.RULES.format(language=context.LANGUAGES[workflow["lang"]]),
-            workflow["team"]["profile"].get("protocol", ""),
-        ]
-    )
+    reading = "" if writes else "In this task you can read, but not change anything."
+    shared = context.RULES.format(language=context.LANGUAGES[workflow["lang"]])
+    return "\n".join(filter(None, [own, reading, shared, workflow["team"]["profile"].get("protocol")]))
 
 
-def prompt_for(session: Session, workflow: Workflow, step: Step, terms: Terms, board: Board) -> str:
-    task = {"task_id": step["id"], "attempt_id": step["attempt_id"]} | {
-        name: step["task"][name] for name in plans.SPECIFICATION if step["task"][name]
-    }
-    earlier = [each for each in plans.tasks(workflow) if each["id"] in step["dependencies"]]
-    diffs = [each["task"]["evidence"]["diff"] for each in plans.reviewed_by(workflow, step) if each["task"]["evidence"]]
+def prompt_for(workflow: Workflow, step: Step, approval: Approval, board: Board) -> str:
+    """`approval` has the task's own terms."""
+    session, work = board.session, authorship.reviewed_by(workflow, step)
+    task = {"task_id": step["id"], "attempt_id": step["attempt_id"]}
+    task |= {name: step["task"][name] for name in plans.SPECIFICATION if step["task"][name]}
+    sources = (*step["dependencies"], step["task"]["sourceTaskId"])
+    earlier = [each for each in plans.tasks(workflow) if each["id"] in sources]
+    findings = [each for review in authorship.of_the_same_work(workflow, step) for each in review["task"]["findings"]]
     return "".join(
         [
             context.section("The team's goal", session.about()["request"]),
             context.section("Your task", json.dumps(task, ensure_ascii=False, indent=1)),
             context.of_project(session.root),
-            context.of_terms(terms),
+            context.of_terms(approval.terms),
             *(context.section(f"Result of {each['id']}", each["task"]["output"]) for each in earlier[-20:]),
-            context.section(
-                "The diff to review, against the last commit", (session.artifact_text(diffs[-1]) or "") if diffs else ""
-            ),
+            context.section("Findings of earlier reviews", reviews.in_words(findings)),
+            context.section("The diff to review", evidence.diff_to_review(session, work, approval)),
             context.section("An earlier attempt may have left changes. Why it ended", step["feedback"]),
             _mail(board),
         ]

@@ -1,16 +1,19 @@
 """A team's tasks, and the edits that a captain makes to them. A refusal undoes the whole transaction."""
 
+from pathlib import PureWindowsPath
 from typing import Any
 
 from aet.protocol.contract import parse_contract
 from aet.tasks.draft import Request, draft_text
 from agt.engine import graph
 from agt.store.records import CAPTAIN, COMPLETED, PENDING, Json, Step, Workflow, new_step, now
-from agt.teams import roster
+from agt.teams import authorship, roster
 from agt.work.tools import Refused
 
 KINDS = ("work", "requirements", "implementation", "verification", "review", "repair", "integration")
 WRITING_KINDS = ("work", "implementation", "repair", "integration")
+CHANGING_KINDS = ("implementation", "repair")
+"""These must change a file."""
 DELIVERY = "delivery"
 """The engine's own last step: the whole contract's checks."""
 MOST_TASKS, MOST_FIELD_CHARACTERS = 500, 8000
@@ -45,6 +48,7 @@ def add_task(workflow: Workflow, id: str = "", **fields: Any) -> Step:
     step["task"] |= {
         "round": 1,
         "authors": [],
+        "baselines": [],
         "revisions": [],
         "failed_checks": 0,
         "output": "",
@@ -60,6 +64,9 @@ def add_task(workflow: Workflow, id: str = "", **fields: Any) -> Step:
 def set_fields(workflow: Workflow, step: Step, fields: Json) -> None:
     if any(len(str(value)) > MOST_FIELD_CHARACTERS for value in fields.values()):
         raise Refused(f"A field of a task has at most {MOST_FIELD_CHARACTERS} characters.")
+    for path in (*fields.get("inScope", ()), *fields.get("outOfScope", ())):
+        if PureWindowsPath(path).anchor:  # it knows both kinds
+            raise Refused(f"Give {path[:200]} relative to the project's root.")
     step["task"] |= {name: fields[name] for name in SPECIFICATION if name in fields}
     step["role"], reviewed = step["task"]["kind"], step["task"]["reviewedTaskId"]
     step["dependencies"] = list(
@@ -82,6 +89,8 @@ def amend(workflow: Workflow, step: Step, reason: str, fields: Json) -> None:
     before = {name: step["task"][name] for name in fields if name in SPECIFICATION}
     step["task"]["revisions"].append({"at": now(), "reason": reason, "before": before})
     set_fields(workflow, step, fields)
+    if workflow["team"].get("last_writer") == step["id"]:
+        workflow["team"]["last_writer"] = ""  # what the old terms permitted is not judged by the new
     if step["status"] in graph.ACTIVE:
         graph.release(step, counts=False)  # its agent was briefed on the old terms
 
@@ -95,28 +104,14 @@ def apply_operation(workflow: Workflow, action: str, member_name: str = "", task
         )
     elif action == "remove_member":
         roster.remove_member(workflow, member_name)
+    elif not task_id:
+        raise Refused(f"{action} needs task_id.")
     elif (step := require_task(workflow, task_id))["status"] != PENDING or step["task"]["authors"]:
         raise Refused(f"{task_id} has been started. Use amend_task or reassign_task.")
     elif action == "remove_task":
         workflow["steps"].remove(step)
     else:
         set_fields(workflow, step, fields)
-
-
-def reviewed_by(workflow: Workflow, step: Step) -> list[Step]:
-    """The work that a review is of, with its repairs."""
-    if step["task"]["kind"] != "review":
-        return []
-    subjects = {step["task"]["reviewedTaskId"]} - {""} or set(step["dependencies"])
-    return [
-        each
-        for each in tasks(workflow)
-        if each["task"]["kind"] != "review" and {each["id"], each["task"]["sourceTaskId"]} & subjects
-    ]
-
-
-def is_author(workflow: Workflow, step: Step, name: str) -> bool:
-    return any(name in (each["task"]["assignee"], *each["task"]["authors"]) for each in reviewed_by(workflow, step))
 
 
 def check(workflow: Workflow) -> None:
@@ -128,9 +123,9 @@ def check(workflow: Workflow) -> None:
         if step["status"] == PENDING:
             if task["assignee"] not in names:
                 roster.require_member(workflow, task["assignee"])
-            if task["kind"] == "review" and not reviewed_by(workflow, step):
+            if task["kind"] == "review" and not authorship.reviewed_by(workflow, step):
                 raise Refused(f"The review {step['id']} needs a reviewedTaskId.")
-            if task["assignee"] and is_author(workflow, step, task["assignee"]):
+            if task["assignee"] in authorship.authors_of(workflow, step):
                 raise Refused(f"{task['assignee']} cannot review their own work in {step['id']}.")
     if cycle := graph.cycle_in(workflow["steps"]):
         raise Refused(f"The dependencies form a cycle: {' -> '.join(cycle)}.")

@@ -2,15 +2,22 @@
 
 from agt.engine import graph
 from agt.store.records import CAPTAIN, COMPLETED, FAILED, Json, Step, Workflow
-from agt.teams import plans, roster
+from agt.teams import authorship, plans, roster
+from agt.teams.authorship import NEEDS_REVISION
 
-PASS, NEEDS_REVISION = VERDICTS = ("pass", "needs_revision")
 MOST_ROUNDS = 3
+
+
+def in_words(findings: list[Json]) -> str:
+    return "\n".join(
+        f"- {each['id']} {each.get('file', '')}:{each.get('line', '')} {each['problem']} {each.get('requiredFix', '')}"
+        for each in findings
+    )
 
 
 def ask_for_revision(workflow: Workflow, review: Step, findings: list[Json]) -> str:
     """Adds a repair and a new review, which takes this one's place before its dependents."""
-    task, work = review["task"], plans.reviewed_by(workflow, review)
+    task, work = review["task"], authorship.reviewed_by(workflow, review)
     if task["round"] >= MOST_ROUNDS:
         graph.end(review, FAILED, f"It still needs revision after {MOST_ROUNDS} rounds.")
         roster.notify(
@@ -20,18 +27,15 @@ def ask_for_revision(workflow: Workflow, review: Step, findings: list[Json]) -> 
         )
         return "Escalated to the captain."
     graph.end(review, COMPLETED, f"{NEEDS_REVISION}: {task['output']}")
-    source, present = work[0], (CAPTAIN, *roster.members(workflow))
+    written = [each for each in work if each["role"] in plans.WRITING_KINDS]
+    source, present = (written or work)[0], (CAPTAIN, *roster.members(workflow))
     dependents = [step for step in workflow["steps"] if review["id"] in step["dependencies"]]
-    scopes = [each["task"]["inScope"] for each in work]
-    fixes = "\n".join(
-        f"- {each['id']} {each.get('file', '')}:{each.get('line', '')} {each['problem']} {each.get('requiredFix', '')}"
-        for each in findings
-    )
+    scopes = [each["task"]["inScope"] for each in written]
     repair = plans.add_task(
         workflow,
-        kind="repair",
+        kind="repair" if source["role"] in plans.CHANGING_KINDS else source["role"],
         subject=f"Repair: {source['task']['subject']}"[:200],
-        description=fixes[: plans.MOST_FIELD_CHARACTERS],
+        description=in_words(findings)[: plans.MOST_FIELD_CHARACTERS],
         assignee=source["owner"] if source["owner"] in present else "",
         dependencies=[review["id"]],
         sourceTaskId=source["id"],
@@ -44,7 +48,7 @@ def ask_for_revision(workflow: Workflow, review: Step, findings: list[Json]) -> 
         **{name: task[name] for name in plans.SPECIFICATION},
         dependencies=[*review["dependencies"], repair["id"]],
     )
-    again["task"]["round"] = task["round"] + 1
+    repair["task"]["round"], again["task"]["round"] = task["round"], task["round"] + 1
     for step in dependents:
         step["dependencies"] = [again["id"] if name == review["id"] else name for name in step["dependencies"]]
     roster.notify(

@@ -14,6 +14,12 @@ def plan_in_words(status: Json, lang: str) -> list[str]:
             " · ".join(filter(None, (each["name"], each["model"], each["role"]))) for each in status["members"]
         ],
         msg.TASKS: [_task(task) for task in status["tasks"]],
+        msg.WAIVES: [
+            f"{task['id']}: {finding['problem']}"
+            for task in status["tasks"]
+            if task["id"] in status["objections"]
+            for finding in task["findings"]
+        ],
         labels.MAY_CHANGE: contract["allowed"],
         labels.MAY_NOT_CHANGE: contract["denied"],
         labels.WILL_RUN: contract["verify"],

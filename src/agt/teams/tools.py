@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from agt.store.records import Json
 from agt.teams import plans, views
+from agt.teams.authorship import VERDICTS
 from agt.teams.board import Board
-from agt.teams.reviews import VERDICTS
 from agt.work.tools import TEXT, Tool, list_of, one_of, shape
 
 PREFIX = "agent_teams_"
@@ -35,7 +35,8 @@ def shared_tools(board: Callable[[], Board]) -> list[Tool]:
         mine = board()
         if task_id:
             return views.task_in_full(plans.require_task(mine.session.workflow(), task_id))
-        return views.status_of(mine.session) | {"inbox": mine.collect_mail()}
+        inbox = mine.collect_mail()  # first, so that the status is never older than the news
+        return views.status_of(mine.session) | {"inbox": inbox}
 
     update = shape(
         task_id_=TEXT, attempt_id=TEXT, status=one_of("in_progress", "completed", "failed", "cancelled"), output=TEXT,

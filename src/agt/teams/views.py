@@ -7,7 +7,7 @@ from aet.tasks.approval import Approval
 from agt.store.config import has_model
 from agt.store.records import COMPLETED, RUNNING, Json, Step, Workflow
 from agt.store.session import Session
-from agt.teams import ceiling, dispatch, plans, roster
+from agt.teams import authorship, ceiling, dispatch, plans, roster
 from agt.teams.roster import STAGED, UNDER_WAY
 
 MOST_BLOCKERS = 20
@@ -50,11 +50,14 @@ def plan_hash(workflow: Workflow, approval: Approval | None) -> str:
     ]
     team = workflow["team"]
     plan = [workflow["session_id"], team["description"], team["members"], tasks, contract_in_force(workflow, approval)]
+    plan += [review["id"] for review in authorship.objections(workflow)]
     return hashlib.sha256(json.dumps(plan, sort_keys=True).encode()).hexdigest()[:16]
 
 
 def awaits_approval(workflow: Workflow, approval: Approval | None) -> bool:
     phase = workflow["team"]["phase"]
+    if phase == UNDER_WAY and approval and authorship.objections(workflow):
+        return True
     if phase == UNDER_WAY and approval and ceiling.is_stated_by_plan(workflow, approval):
         return any(ceiling.beyond(step, approval.terms) for step in plans.tasks(workflow))
     return bool(phase == STAGED)
@@ -85,15 +88,16 @@ def status_of(session: Session, for_people: bool = False) -> Json:
     }
     if for_people or status["awaits_approval"]:
         status |= {"contract": contract_in_force(workflow, approval), "plan_hash": plan_hash(workflow, approval)}
-    return status | (
-        {"description": team["description"], "mail": team["mail"], "approved": team["approved"]} if for_people else {}
-    )
+    if for_people:
+        status |= {name: team[name] for name in ("description", "mail", "approved")}
+        status["objections"] = [review["id"] for review in authorship.objections(workflow)]
+    return status
 
 
 def _without_an_engine(workflow: Workflow, approval: Approval | None) -> list[str]:
     if approval is None:
         return ["Its contract is gone: the task was archived or replaced. Archive the team."]
-    if not dispatch.has_work(workflow, approval.terms) or workflow["team"]["engine_asked_at"]:
+    if not dispatch.has_work(workflow, approval.terms) or dispatch.is_engine_on_its_way(workflow):
         return []
     return [
         "No engine is running. `agt team resume` starts one"

@@ -30,6 +30,8 @@ class Brief(NamedTuple):
     """Raises `Refused` once the attempt is revoked."""
     is_over: Callable[[], bool] = lambda: False
     """Asked after each round of tools, to spare a last call of the model."""
+    reminder: Callable[[], str] = lambda: ""
+    """Said once to an agent that stops short of the call that ends its work, so that what it read is not lost."""
 
     async def carry_out(self, config: Config) -> str:
         from agt.work.models import ask

@@ -5,6 +5,7 @@ from threading import Event
 
 from aet import git
 from aet.evidence.audit import Audit, work_in
+from aet.evidence.changes import Change
 from aet.evidence.runner import CommandRun, Runner
 from aet.findings import NOTICE, Finding, errors_in
 from aet.fs import Folder
@@ -48,7 +49,9 @@ def check_contract(run: AgentRun, config: Config, stop: Event, summary: str) -> 
     trace = trace_of(session.tool_calls(), workflow["lang"])
     home.record(checked, trace)
     session.add_artifact(run.role, "trace.md", trace)
-    session.add_artifact(run.role, "diff.patch", diff_of(session.root, approval.baseline.commit, checked.audit))
+    session.add_artifact(
+        run.role, "diff.patch", diff_of(session.root, approval.baseline.commit, work_in(checked.audit.changes))
+    )
     return checked
 
 
@@ -65,10 +68,10 @@ def _notes(workflow: Workflow, config: Config, summary: str) -> Notes:
     return notes
 
 
-def diff_of(root: Folder, commit: str, audit: Audit) -> str:
+def diff_of(root: Folder, commit: str, changes: list[Change]) -> str:
     """New files too. Those that may hold secrets are only named."""
     options, parts = ("--no-color", "--no-ext-diff", "--no-textconv"), []
-    for change in work_in(audit.changes)[:500]:
+    for change in changes[:500]:
         if denying(SECRET_FILES, change.path):
             parts.append(f"Not shown: {change.path}\n".encode(errors="replace"))
         else:

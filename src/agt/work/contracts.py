@@ -1,5 +1,6 @@
 """A session's contract: in `ai/project/` where the protocol is installed, else in the session's folder."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from aet import git
@@ -10,6 +11,7 @@ from aet.evidence.runner import Runner
 from aet.findings import Finding, errors_in
 from aet.messages import tasks as task_msg
 from aet.plan import Plan, carry_out
+from aet.policy import patterns
 from aet.policy.terms import Terms
 from aet.protocol import layout, results
 from aet.protocol.contract import READY, Contract, parse_contract, read_contract
@@ -30,18 +32,14 @@ class Checked(NamedTuple):
     outcome: Outcome | None = None
 
 
+def reaches_out(paths: Iterable[str]) -> bool:
+    return any(f"{patterns.normalise(path)}/".lstrip("./").lower().startswith("ai/") or ".." in path for path in paths)
+
+
 def is_red(contract: Contract) -> bool:
     """What `--yes` never covers."""
-    reaches_out = any(
-        path.replace("\\", "/").lstrip("./").startswith("ai/") or ".." in path for path in contract.allowed_paths
-    )
-    return (
-        bool(contract.red_nodes)
-        or contract.risk_level == "high"
-        or contract.network
-        or contract.destructive_actions
-        or reaches_out
-    )
+    is_risky = contract.risk_level == "high" or contract.network or contract.destructive_actions
+    return bool(contract.red_nodes) or is_risky or reaches_out(contract.allowed_paths)
 
 
 class InSession:

@@ -6,7 +6,7 @@ import logging
 import os
 import ssl
 import time
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import agents
@@ -63,11 +63,12 @@ async def ask(brief: Brief, config: Config) -> str:
         tool_use_behavior=lambda *_: agents.ToolsToFinalOutputResult(brief.is_over(), ""),
     )
     settings = agents.RunConfig(tracing_disabled=True, tool_not_found_behavior="return_error_to_model")
+    converse = partial(agents.Runner.run, agent, hooks=counter, run_config=settings)
     try:
         async with client:
-            done = await agents.Runner.run(
-                agent, masked(brief.prompt), max_turns=brief.max_turns, hooks=counter, run_config=settings
-            )
+            done = await converse(masked(brief.prompt), max_turns=brief.max_turns)
+            if (reminder := brief.reminder()) and (left := brief.max_turns - len(counter.responses)) > 0:
+                done = await converse([*done.to_input_list(), {"role": "user", "content": reminder}], max_turns=left)
     except agents.MaxTurnsExceeded:
         raise OutOfTurns(brief.max_turns) from None
     except (openai.OpenAIError, agents.AgentsException, ValueError, AttributeError, TypeError) as error:

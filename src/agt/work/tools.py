@@ -1,6 +1,6 @@
 """A tool: a name, a small JSON schema and a function. Models and the MCP server are offered the same kind."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from jsonschema import Draft202012Validator
@@ -24,6 +24,10 @@ class Tool(NamedTuple):
     description: str
     schema: Json
     function: Callable[..., str]
+
+    def unknown_in(self, arguments: object) -> list[str]:
+        """The keys that `call` ignores."""
+        return sorted(set(_unknown(arguments, self.schema)))[:20]
 
     def call(self, arguments: object) -> str:
         given = _without_blanks(arguments, self.schema)
@@ -63,12 +67,31 @@ def _without_blanks(value: Any, schema: Json) -> Any:
         return [_without_blanks(item, schema["items"]) for item in value if not _is_blank(item)]
     if not isinstance(value, dict) or "properties" not in schema:
         return value
+    value = _respelled(value, schema)
     kinds = {name: schema["properties"].get(name, {}) for name in value}
     return {
         name: _without_blanks(item, kinds[name])
         for name, item in value.items()
         if kinds[name] is CONTENT or not _is_blank(item)
     }
+
+
+def _respelled(value: Json, schema: Json) -> Json:
+    """The tools' names mix two styles, as in task_id and inScope, and models mix them up."""
+    known = {name.replace("_", "").lower(): name for name in schema["properties"]}
+    return {known.get(name.replace("_", "").lower(), name): item for name, item in value.items()}
+
+
+def _unknown(value: Any, schema: Json) -> Iterator[str]:
+    if isinstance(value, list) and "items" in schema:
+        for item in value:
+            yield from _unknown(item, schema["items"])
+    elif isinstance(value, dict) and "properties" in schema:
+        for name, item in _respelled(value, schema).items():
+            if name in schema["properties"]:
+                yield from _unknown(item, schema["properties"][name])
+            elif not _is_blank(item):
+                yield name[:80]
 
 
 def _is_blank(value: object) -> bool:

@@ -25,6 +25,8 @@ MOST_CHARACTERS, MOST_FILES = 24_000, 400
 SECRET_FILES = (".env", ".env.local", ".env.production", "*.pem", "*.key", "id_rsa", "id_ed25519")
 
 _ENGINES_OWN = (layout.TASK, *layout.RESULT_FILES)
+_PROTOCOLS_OWN = (layout.TEMPLATE, layout.ARCHIVE, layout.ALL_PROPOSALS, "**/skills/aet", "**/.gitkeep")
+"""Listed only when nothing else matches: they would crowd out the project's files."""
 _NOT_LISTED = {".git", ".agt", "node_modules", "__pycache__", ".venv"}
 _NOTHING = Terms("", "", "", [], [], [], [], False, False, [], [], 0, [], {}, "")
 _NO_CONTRACT = Approval("", "", Signature("", "", ""), _NOTHING, Baseline("", {}, 0, {}, [], True, False, {}), [], [])
@@ -100,6 +102,8 @@ class Workbench:
         real = self._inside(path)
         if patterns.denying(SECRET_FILES, real):
             raise Refused(f"{path} may hold secrets, and is not read.")
+        if self.root.is_dir(real):
+            raise Refused(f"{path} is a folder. Use list_files.")
         if (content := self.root.read(real)) is None:
             raise Refused(f"There is no file {path}.")
         return decode(path, content)
@@ -127,6 +131,7 @@ class Workbench:
         if len(re.findall(r"\*+|[{,]", pattern)) > 12:
             raise Refused("That pattern has too many wildcards.")
         found = [path for path in self.all_files() if patterns.allowing([pattern, f"**/{pattern}"], path)]
+        found = [path for path in found if not patterns.allowing(_PROTOCOLS_OWN, path)] or found
         more = f"\n[and {len(found) - MOST_FILES} more; narrow the pattern]" if found[MOST_FILES:] else ""
         return "\n".join(found[:MOST_FILES]) + more or "No file matches."
 
