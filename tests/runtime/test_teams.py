@@ -62,6 +62,9 @@ def test_from_plan_to_archive_with_one_fixed_prefix(project, model):
         assert [message["kind"] for message in captain.mail].count("approved") == 1
         assert captain("status", task_id="t5")["evidence"]["commands"] == [{"command": CHECK, "exit_code": 0}]
         assert "Add one" in model.told("dev") and "+fixed  # on purpose" in model.told("critic")
+        [row] = project.agt("status", "--json").json["sessions"]
+        assert (row["status"], row["current_stage"]) == ("done", "delivered")
+        assert captain("create", name="Another")["team"] == "Price"
         captain("delete")
         assert captain("create", name="Price", profile="audit")["created"]
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from aet.errors import Refusal
 from agt.store.project import Project
-from agt.store.records import BLOCKED, DONE, IN_PROGRESS, WAITING_HUMAN, Json, now
+from agt.store.records import BLOCKED, IN_PROGRESS, WAITING_HUMAN, Json, is_final, now
 
 
 def projects(rows: list[Json]) -> list[Json]:
@@ -43,7 +43,7 @@ def stamps(project: Project) -> dict[str, object]:
     found: dict[str, object] = {}
     for row in project.listing([]):
         found[row["session_id"]] = [row.get("status"), row.get("updated_at")]
-        if row.get("status") != DONE:
+        if not is_final(row):
             with suppress(Refusal, OSError):
                 found[row["session_id"]] = [
                     row.get("status"),

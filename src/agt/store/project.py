@@ -13,7 +13,7 @@ from agt.messages import state as msg
 from agt.store import index
 from agt.store.config import read_config
 from agt.store.files import StateFolder
-from agt.store.records import DONE, Json
+from agt.store.records import Json, is_final
 from agt.store.session import ID, Session
 
 
@@ -48,7 +48,7 @@ class Project:
         """With the true status of each unfinished session."""
         listed = []
         for row in self.rows(findings):
-            if row.get("status") != DONE:
+            if not is_final(row):
                 try:
                     row = row | self._standing(self.session_of(row))
                 except Refusal as refusal:

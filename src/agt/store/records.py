@@ -10,6 +10,8 @@ from agt.messages import state as msg
 
 SCHEMA_VERSION = 1
 IN_PROGRESS, WAITING_HUMAN, BLOCKED, DONE = "in_progress", "waiting_human", "blocked", "done"
+DELIVERED = "delivered"
+"""The stage of a team that is done, and not yet archived."""
 PENDING, CLAIMED, RUNNING, COMPLETED, SKIPPED = "pending", "claimed", "running", "completed", "skipped"
 FAILED, CANCELLED = "failed", "cancelled"
 CAPTAIN = "captain"
@@ -132,3 +134,8 @@ def workflow_of(file: JsonFile) -> Workflow:
     for step in workflow["steps"]:
         step["id"] = step["id"] or step["role"]
     return workflow
+
+
+def is_final(row: Json) -> bool:
+    """Whether a row of the index can be taken at its word. A delivered team may still be given more work."""
+    return row.get("status") == DONE and row.get("current_stage") != DELIVERED

@@ -10,6 +10,7 @@ from agt.store.records import (
     CAPTAIN,
     CLAIMED,
     COMPLETED,
+    DELIVERED,
     DONE,
     FAILED,
     IN_PROGRESS,
@@ -30,11 +31,10 @@ def is_under_way(workflow: Workflow) -> bool:
 
 def settle(workflow: Workflow) -> None:
     team, delivery = workflow["team"], workflow["steps"][-1]
-    statuses = {STAGED: WAITING_HUMAN, ARCHIVED: DONE}
-    workflow["status"] = statuses.get(team["phase"], BLOCKED if team["halted"] else IN_PROGRESS)
-    workflow["current_stage"] = (
-        "delivered" if delivery["status"] == COMPLETED and team["phase"] == UNDER_WAY else team["phase"]
-    )
+    stage = DELIVERED if delivery["status"] == COMPLETED and team["phase"] == UNDER_WAY else team["phase"]
+    statuses = {STAGED: WAITING_HUMAN, DELIVERED: DONE, ARCHIVED: DONE}
+    workflow["status"] = statuses.get(stage, BLOCKED if team["halted"] else IN_PROGRESS)
+    workflow["current_stage"] = stage
     team["escalated"] = any(step["role"] == "review" and step["status"] == FAILED for step in workflow["steps"])
 
 

@@ -14,7 +14,7 @@ from agt.messages import teams as msg
 from agt.profiles import launch
 from agt.store.config import has_model
 from agt.store.project import Project
-from agt.store.records import CAPTAIN, DONE, Json, Workflow, new_step, new_workflow
+from agt.store.records import CAPTAIN, Json, Workflow, is_final, new_step, new_workflow
 from agt.store.session import Session
 from agt.teams import authorship, board, ceiling, dispatch, plans, roster, views
 from agt.teams.roster import ARCHIVED, STAGED, UNDER_WAY
@@ -32,7 +32,7 @@ def active(project: Project) -> Session | None:
     for row in project.rows([]):
         if (
             row.get("profile") == PROFILE
-            and row.get("status") != DONE
+            and not is_final(row)
             and project.state.exists(f"sessions/{row['session_id']}/session.json")
         ):
             session = project.session(row["session_id"])

@@ -23,12 +23,15 @@ function graph(tasks) {
     return element("svg:path", { d: `M${x1} ${y1} C${x1 + GAP_X / 2} ${y1} ${to.x - GAP_X / 2} ${y2} ${to.x} ${y2} m-6 -4 l6 4 l-6 4` });
   }));
   const nodes = tasks.map((task) => element(
-    "svg:svg", { ...at.get(task.id), width: WIDTH, height: HEIGHT, class: `node ${task.status}` },
+    "svg:svg", { ...at.get(task.id), width: WIDTH, height: HEIGHT, class: `node ${task.status} ${task.verdict ?? ""}` },
     element("svg:title", null, task.subject),
     element("svg:rect", { x: 1, y: 1, width: WIDTH - 2, height: HEIGHT - 2, rx: 6 }),
-    element("svg:text", { x: 8, y: 18, class: "name" }, `${task.id} · ${task.kind}`),
-    element("svg:text", { x: 8, y: 34 }, task.subject),
-    element("svg:text", { x: 8, y: 50, class: "state" }, [task.verdict || task.status, task.assignee].filter(Boolean).join(" · ")),
+    element(
+      "svg:foreignObject", { x: 8, y: 5, width: WIDTH - 14, height: HEIGHT - 8 },
+      element("div", { class: "name" }, `${task.id} · ${task.kind}`),
+      element("div", null, task.subject),
+      element("div", { class: "state" }, [task.verdict || task.status, task.assignee].filter(Boolean).join(" · ")),
+    ),
   ));
   const size = { width: Math.max(0, ...all.map((p) => p.x)) + WIDTH + 2, height: Math.max(0, ...all.map((p) => p.y)) + HEIGHT + 2 };
   return element("div", { class: "graph", tabindex: 0 }, element("svg:svg", { ...size, role: "img", "aria-label": words.plan }, edges, nodes));
