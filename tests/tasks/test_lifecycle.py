@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import subprocess
 
@@ -248,6 +249,7 @@ def test_the_previous_result_is_the_newest_archived(shop):
     folder = shop.start(approve=False).json["archived"]
     shop.edit(TASK, "previous_result: false", "previous_result: true")
     assert shop.aet("next", "--json").json["previous_result"] == f"{folder}/result.json" and "apple" in folder
+    assert re.search(r":\d\d\.\d{3}\+", shop.load(f"{folder}/archive.json")["archived_at"])
 
 
 def test_refresh_refuses_an_open_task_and_archives_a_closed_one(task):

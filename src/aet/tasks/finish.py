@@ -82,7 +82,8 @@ def _outcome(root: Folder, verdict: Verdict, approval: Approval, notes: Notes, b
         status = results.SUCCESS
     open_nodes = [f"{node.id} {node.title}".strip() for node in nodes] if is_done else []
     audit, lang = verdict.audit or _NO_AUDIT, project_language(root)
-    return Outcome(status, approval, audit, verdict.findings, notes, open_nodes, blocked_reason, now(), lang)
+    finished_at = now("milliseconds")  # it orders the archive, and a script can finish two tasks in one second
+    return Outcome(status, approval, audit, verdict.findings, notes, open_nodes, blocked_reason, finished_at, lang)
 
 
 def _has_lone_node(contract: Contract) -> bool:

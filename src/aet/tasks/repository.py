@@ -16,8 +16,8 @@ def require_repository(root: Folder) -> None:
     git.require_top_level(root.path)
 
 
-def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="seconds")
+def now(timespec: str = "seconds") -> str:
+    return datetime.now(UTC).isoformat(timespec=timespec)
 
 
 def sign(root: Folder, via: str) -> Signature:
