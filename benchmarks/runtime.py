@@ -66,7 +66,16 @@ def list_ms(agt: str, folder: Path) -> float:
             server.terminate()
 
 
-def team_checks(agt: str, folder: Path) -> Iterator[Check]:
+def reject_first_reviews(folder: Path) -> None:
+    [path] = folder.glob(".agt/sessions/*/workflow.json")
+    workflow = json.loads(path.read_bytes())
+    for step in workflow["steps"][100:150]:
+        step["status"], step["task"]["verdict"] = "completed", "needs_revision"
+    path.write_text(json.dumps(workflow))
+
+
+def team_checks(agt: str, folder: Path, with_reviews: bool) -> Iterator[Check]:
+    """With reviews, 50 tasks have two each, and the first has asked for revision."""
     server = StdioServerParameters(command=agt, args=["mcp"], cwd=folder, env=ENVIRONMENT)
     with start_blocking_portal() as portal, portal.wrap_async_context_manager(Client(server)) as client:
 
@@ -77,16 +86,20 @@ def team_checks(agt: str, folder: Path) -> Iterator[Check]:
         tasks = [
             {"id": f"t{n}", "subject": f"Task {n}", "dependencies": [f"t{n - 50}"] * (n >= 50)} for n in range(200)
         ]
+        for n in range(100, 200) if with_reviews else ():
+            tasks[n] |= {"kind": "review", "reviewedTaskId": f"t{n % 50}", "assignee": "m0"}
         call("create", name="Large", plan={"members": [{"name": f"m{n}"} for n in range(8)], "tasks": tasks})
         run(agt, "team", "approve", "--yes", folder=folder)
         call("claim_task", task_id="t0")
+        if with_reviews:
+            reject_first_reviews(folder)
         for tool, action in {
             "status": lambda n: call("status"),
             "update_task": lambda n: call("update_task", task_id="t0", output=f"Step {n}"),
             "send_message": lambda n: call("send_message", to="m0", content=f"Note {n}"),
             "create_task": lambda n: call("create_task", subject=f"More {n}"),
         }.items():
-            yield Check(f"{tool} on a team of 200 tasks, ms", median_ms(action), 50)
+            yield Check(f"{tool}, 200 tasks{', 100 are reviews' * with_reviews}, ms", median_ms(action), 50)
 
 
 def checks(scratch: Path) -> Iterator[Check]:
@@ -105,4 +118,5 @@ def checks(scratch: Path) -> Iterator[Check]:
     yield Check("GET /api/sessions, 1,000 sessions, ms", list_ms(agt, folder), 200)
     run(aet, "new", "A task", "--allow", "src", "--verify", "true", "--approve", folder=folder)
     yield Check("the engine's time for a stage, ms", stage_ms(agt, folder), 100)
-    yield from team_checks(agt, new_repo(scratch))
+    for with_reviews in (False, True):
+        yield from team_checks(agt, new_repo(scratch), with_reviews)

@@ -11,56 +11,63 @@ def reviews(workflow: Workflow) -> list[Step]:
     return [step for step in workflow["steps"] if step["role"] == "review"]
 
 
-def reviewed_by(workflow: Workflow, step: Step) -> list[Step]:
-    """The work that a review is of, with its repairs. A review of a check is also one of what was checked."""
-    if step["role"] != "review":
-        return []
+def work_of_reviews(workflow: Workflow) -> defaultdict[str, list[Step]]:
+    """For each review's id, the work that it is of, with its repairs, in the plan's order."""
     tasks = {each["id"]: each for each in workflow["steps"] if "task" in each}
-    named, subjects = step["task"]["reviewedTaskId"], set()
-    waiting = [named] if named else [*step["dependencies"]]
+    reviews_of = defaultdict[str, set[str]](set)
+    for review in reviews(workflow):
+        for name in _subjects(tasks, review):
+            reviews_of[name].add(review["id"])
+    found = defaultdict[str, list[Step]](list)
+    for step in (step for step in tasks.values() if step["role"] != "review"):
+        for name in reviews_of[step["id"]] | reviews_of[step["task"]["sourceTaskId"]]:
+            found[name].append(step)
+    return found
+
+
+def _subjects(tasks: dict[str, Step], review: Step) -> set[str]:
+    """A review of a check is also one of what was checked."""
+    named, subjects = review["task"]["reviewedTaskId"], set()
+    waiting = [named] if named else [*review["dependencies"]]
     while waiting:
         if (name := waiting.pop()) in tasks and name not in subjects:
             subjects.add(name)
             waiting += tasks[name]["dependencies"] if tasks[name]["role"] in ("verification", "review") else []
-    return [
-        each
-        for each in tasks.values()
-        if each["role"] != "review" and (each["id"] in subjects or each["task"]["sourceTaskId"] in subjects)
-    ]
+    return subjects
 
 
-def authors_of(workflow: Workflow, review: Step) -> set[str]:
-    work = [each["task"] for each in reviewed_by(workflow, review)]
-    return {name for task in work for name in (task["assignee"], *task["authors"]) if name}
+def authors_of(work: list[Step]) -> set[str]:
+    return {name for step in work for name in (step["task"]["assignee"], *step["task"]["authors"]) if name}
 
 
-def reviewers(workflow: Workflow) -> defaultdict[str, set[str]]:
-    """For each task's id, those who are assigned to review it."""
-    found = defaultdict[str, set[str]](set)
+def barred(workflow: Workflow) -> defaultdict[str, set[str]]:
+    """For each task's id, who may not take it: a reviewer is never the author, whichever task is taken first."""
+    found, work = defaultdict[str, set[str]](set), work_of_reviews(workflow)
     for review in reviews(workflow):
+        found[review["id"]] = authors_of(work[review["id"]])
         if review["task"]["assignee"] and review["status"] not in (COMPLETED, CANCELLED):
-            for step in reviewed_by(workflow, review):
+            for step in work[review["id"]]:
                 found[step["id"]].add(review["task"]["assignee"])
     return found
 
 
 def of_the_same_work(workflow: Workflow, review: Step) -> list[Step]:
     """In the plan's order, itself included."""
-    work = {step["id"] for step in reviewed_by(workflow, review)}
-    return [each for each in reviews(workflow) if any(step["id"] in work for step in reviewed_by(workflow, each))]
+    work = work_of_reviews(workflow)
+    own = {step["id"] for step in work[review["id"]]}
+    return [each for each in reviews(workflow) if any(step["id"] in own for step in work[each["id"]])]
 
 
 def objections(workflow: Workflow) -> list[Step]:
     """Reviews that asked for revision, which no later review will answer. Only a person may waive one."""
-
-    def is_answered(review: Step) -> bool:
-        series = of_the_same_work(workflow, review)
-        later = series[series.index(review) + 1 :] if review in series else []
-        return any(each["status"] != CANCELLED or each["task"]["verdict"] for each in later)
-
-    return [
-        review
-        for review in reviews(workflow)
-        if review["task"]["verdict"] == NEEDS_REVISION and review["status"] in (COMPLETED, CANCELLED)
-        if not review["task"].get("waived") and not is_answered(review)
-    ]
+    standing: list[Step] = []
+    reviewed_later: set[str] = set()
+    work_of = work_of_reviews(workflow)
+    for review in reversed(reviews(workflow)):
+        task, work = review["task"], {step["id"] for step in work_of[review["id"]]}
+        objects = task["verdict"] == NEEDS_REVISION and review["status"] in (COMPLETED, CANCELLED)
+        if objects and not task.get("waived") and work.isdisjoint(reviewed_later):
+            standing.append(review)
+        if review["status"] != CANCELLED or task["verdict"]:
+            reviewed_later |= work
+    return standing[::-1]

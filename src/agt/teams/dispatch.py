@@ -38,18 +38,13 @@ def settle(workflow: Workflow) -> None:
     team["escalated"] = any(step["role"] == "review" and step["status"] == FAILED for step in workflow["steps"])
 
 
-def _barred(workflow: Workflow, step: Step, reviewers: set[str]) -> set[str]:
-    """A reviewer is never the author, whichever of the two tasks is taken first."""
-    return authorship.authors_of(workflow, step) | reviewers
-
-
 def why_not(workflow: Workflow, step: Step, name: str, terms: Terms) -> str | None:
     """Why `name` cannot take a step that the graph would let start."""
     if step["task"]["assignee"] not in ("", name):
         return f"It is assigned to {step['task']['assignee']}."
     if busy := roster.current_step(workflow, name):
         return f"You still hold {busy['id']}."
-    if name in _barred(workflow, step, authorship.reviewers(workflow)[step["id"]]):
+    if name in authorship.barred(workflow)[step["id"]]:
         return "A reviewer is never the author."
     if wanted := ceiling.beyond(step, terms):
         return f"It waits for a person to approve: {', '.join(wanted)}."
@@ -104,16 +99,14 @@ def blockers(workflow: Workflow, terms: Terms | None) -> list[str]:
         f"{review['id']} asked for revision, and no review follows. Add one, or a person waives it: `agt team approve`."
         for review in authorship.objections(workflow)
     ]
-    reviewers = authorship.reviewers(workflow)
+    barred = authorship.barred(workflow)
     for step in plans.tasks(workflow):
-        if reason := _stuck(workflow, step, by_id, reviewers[step["id"]], terms):
+        if reason := _stuck(workflow, step, by_id, barred[step["id"]], terms):
             found.append(f"{step['id']}: {reason}")
     return found
 
 
-def _stuck(
-    workflow: Workflow, step: Step, by_id: dict[str, Step], reviewers: set[str], terms: Terms | None
-) -> str | None:
+def _stuck(workflow: Workflow, step: Step, by_id: dict[str, Step], barred: set[str], terms: Terms | None) -> str | None:
     if step["status"] == FAILED:
         return f"failed. {step['summary'][:200]} Reassign it to try again, or cancel it."
     if step["status"] in graph.ACTIVE and step["owner"] == CAPTAIN:
@@ -132,6 +125,6 @@ def _stuck(
     if step["task"]["assignee"] == CAPTAIN:
         return "the captain must claim it."
     willing = {step["task"]["assignee"]} - {""} or set(roster.members(workflow))
-    if willing - _barred(workflow, step, reviewers):
+    if willing - barred:
         return None
     return "no member can take it (a reviewer is never the author). Add one, or reassign it."

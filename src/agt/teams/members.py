@@ -38,7 +38,7 @@ def instructions_for(workflow: Workflow, name: str, writes: bool) -> str:
 
 def prompt_for(workflow: Workflow, step: Step, approval: Approval, board: Board) -> str:
     """`approval` has the task's own terms."""
-    session, work = board.session, authorship.reviewed_by(workflow, step)
+    session, work = board.session, authorship.work_of_reviews(workflow)[step["id"]]
     task = {"task_id": step["id"], "attempt_id": step["attempt_id"]}
     task |= {name: step["task"][name] for name in plans.SPECIFICATION if step["task"][name]}
     sources = (*step["dependencies"], step["task"]["sourceTaskId"])

@@ -116,6 +116,7 @@ def apply_operation(workflow: Workflow, action: str, member_name: str = "", task
 
 def check(workflow: Workflow) -> None:
     ids, names = {step["id"] for step in tasks(workflow)}, ("", CAPTAIN, *roster.members(workflow))
+    work = authorship.work_of_reviews(workflow)
     for step in tasks(workflow):
         task = step["task"]
         if unknown := {*step["dependencies"], task["sourceTaskId"]} - ids - {""}:
@@ -123,9 +124,9 @@ def check(workflow: Workflow) -> None:
         if step["status"] == PENDING:
             if task["assignee"] not in names:
                 roster.require_member(workflow, task["assignee"])
-            if task["kind"] == "review" and not authorship.reviewed_by(workflow, step):
+            if task["kind"] == "review" and not work[step["id"]]:
                 raise Refused(f"The review {step['id']} needs a reviewedTaskId.")
-            if task["assignee"] in authorship.authors_of(workflow, step):
+            if task["assignee"] in authorship.authors_of(work[step["id"]]):
                 raise Refused(f"{task['assignee']} cannot review their own work in {step['id']}.")
     if cycle := graph.cycle_in(workflow["steps"]):
         raise Refused(f"The dependencies form a cycle: {' -> '.join(cycle)}.")

@@ -17,7 +17,7 @@ def in_words(findings: list[Json]) -> str:
 
 def ask_for_revision(workflow: Workflow, review: Step, findings: list[Json]) -> str:
     """Adds a repair and a new review, which takes this one's place before its dependents."""
-    task, work = review["task"], authorship.reviewed_by(workflow, review)
+    task, work = review["task"], authorship.work_of_reviews(workflow)[review["id"]]
     if task["round"] >= MOST_ROUNDS:
         graph.end(review, FAILED, f"It still needs revision after {MOST_ROUNDS} rounds.")
         roster.notify(
