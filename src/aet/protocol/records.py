@@ -45,10 +45,5 @@ def _convert(kind: Any, value: Any, key: str) -> Any:
         return {name: _convert(arguments[1], item, key) for name, item in value.items()}
     if hasattr(kind, "_fields") and isinstance(value, dict):
         given = kind._field_defaults | value
-        return kind._make(
-            [
-                item if type(item := given.get(name)) is wanted else _convert(wanted, item, name)
-                for name, wanted in kind.__annotations__.items()
-            ]
-        )
+        return kind(*(_convert(kind.__annotations__[name], given.get(name), name) for name in kind._fields))
     raise Misshapen(key)

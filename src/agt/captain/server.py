@@ -14,7 +14,7 @@ from aet import __version__
 from aet.errors import Refusal
 from agt.captain.tools import APPROVE, INSTRUCTIONS, Captain
 from agt.engine.attempts import why
-from agt.store.records import CAPTAIN, Json
+from agt.store.records import CAPTAIN, DONE, Json
 from agt.store.secrets import masked
 from agt.teams import lifecycle, roster, views
 from agt.teams.summary import plan_in_words
@@ -78,7 +78,7 @@ class TeamServer(MCPServer[None]):
             await run_sync(lifecycle.ensure_engine, self.captain.project, session)
             if time.monotonic() >= deadline or roster.unread(workflow := session.workflow(), CAPTAIN):
                 return
-            if workflow["team"]["phase"] == roster.ARCHIVED or workflow["current_stage"] == "delivered":
+            if workflow["status"] == DONE:  # delivered or archived
                 return
             await anyio.sleep(0.2)
 

@@ -45,13 +45,12 @@ def check_contract(run: AgentRun, config: Config, stop: Event, summary: str) -> 
     checked = home.check(logging_runner(sandbox, run), _notes(workflow, config, summary))
     errors = [describe(finding, workflow["lang"]) for finding in errors_in(checked.findings)]
     run.log_tool("check", "audit", approval.task_id, "; ".join([checked.status, *errors]), 0, int(bool(errors)))
-    run.files_changed += [change.path for change in work_in(checked.audit.changes)]
+    changes = work_in(checked.audit.changes)
+    run.files_changed += [change.path for change in changes]
     trace = trace_of(session.tool_calls(), workflow["lang"])
     home.record(checked, trace)
     session.add_artifact(run.role, "trace.md", trace)
-    session.add_artifact(
-        run.role, "diff.patch", diff_of(session.root, approval.baseline.commit, work_in(checked.audit.changes))
-    )
+    session.add_artifact(run.role, "diff.patch", diff_of(session.root, approval.baseline.commit, changes))
     return checked
 
 
